@@ -1,0 +1,26 @@
+"""What the hand-made sequences share."""
+
+import operator
+from collections.abc import MutableSequence
+from typing import Any, Self
+
+
+class IndexSequence(MutableSequence[int]):
+    """A mutable sequence of indices, without slices."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({list(self)})"
+
+    def __reduce__(self) -> tuple[type[Self], tuple[list[int]]]:
+        """Copy and pickle by value: following links would recurse once for each card."""
+        return type(self), (list(self),)
+
+    def _existing(self, index: Any) -> int:
+        """The position of an item, as a list would read `index`."""
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"no index {index} among {len(self)} items")
+        return operator.index(index) % len(self)
+
+    def _gap(self, index: int) -> int:
+        """The position at which a list would insert."""
+        return slice(index).indices(len(self))[1]

@@ -1,0 +1,111 @@
+"""Duplicates: does the same order come up again sooner than it should?
+
+Each order has two independent 64-bit hashes. To bound memory, a tally keeps only the orders
+whose first hash starts with `level` zero bits, raising the level whenever it is full. An order
+and its repeats are kept or dropped together, and tallies merge exactly.
+
+The number of repeats is a sum of independent Bernoulli variables (Vatutin and Mikhailov, 1982),
+so the Poisson law of the same mean bounds its upper tail.
+"""
+
+import functools
+import math
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe import stats
+from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts.text import counted
+
+CAPACITY = 2**22
+MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
+
+
+def possible_orders(layout: sf.Layout) -> float:
+    return math.exp(min(layout.log_orders(), math.log(MOST_ORDERS)))
+
+
+def expected_repeats(samples: int, orders: float) -> float:
+    """Draws, less the number of different orders among them."""
+    if samples < orders * 1e-4:  # where the formula below cancels to nothing
+        return samples * (samples - 1) / 2 / orders
+    return samples + orders * math.expm1(samples * math.log1p(-1 / orders))
+
+
+class Duplicates(sf.Check):
+    name = "duplicates"
+    description = "The same order coming up again, as it does with a small or reused seed."
+
+    def __init__(self, capacity: int = CAPACITY) -> None:
+        self.capacity = capacity
+
+    def skip_reason(self, look: sf.Look) -> str | None:
+        if look.layout.hands is not None:
+            return "needs whole orders"
+        if look.samples < 2:
+            return "needs two shuffles"
+        if look.samples > possible_orders(look.layout) / 4:
+            return "so few orders are possible that repeats are the rule"
+        return None
+
+    def tally(self, batch: sf.Batch) -> Tally:
+        hashes = np.zeros((2, len(batch)), np.uint64)
+        _hash(batch.columns, _keys(batch.layout.width), hashes)
+        return self.merge({"level": np.zeros(1, np.int64), "hashes": hashes})
+
+    def merge(self, *tallies: Tally) -> Tally:
+        level = max(int(each["level"][0]) for each in tallies)
+        hashes = np.hstack([_selected(each["hashes"], level) for each in tallies])
+        while hashes.shape[1] > self.capacity and level < 64:
+            level += 1
+            hashes = _selected(hashes, level)
+        return {"level": np.array([level]), "hashes": hashes}
+
+    def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
+        share, kept = 0.5 ** int(tally["level"][0]), tally["hashes"].shape[1]
+        repeats = count_repeats(tally["hashes"])
+        expected = share * expected_repeats(look.samples, possible_orders(look.layout))
+        among = counted(kept, "shuffle") + (" kept for comparison" if share < 1 else "")
+        fair = "none" if expected < 0.005 else f"about {expected:,.{2 if expected < 10 else 0}f}"
+        summary = f"Of {among}, {repeats:,} repeated an earlier order; fair is {fair}."
+        if repeats and repeats == look.samples - 1:
+            summary = f"All {among} gave the very same order."
+        return [sf.Finding(summary, stats.poisson_tail(repeats, expected), statistic=repeats)]
+
+
+def count_repeats(hashes: Array) -> int:
+    """Sorting one word is quick; only the orders that tie on it are compared on both."""
+    ranked = np.sort(hashes[1])
+    tied = ranked[1:][ranked[1:] == ranked[:-1]]
+    if not len(tied):
+        return 0
+    suspects = hashes[:, np.isin(hashes[1], tied)]
+    suspects = suspects[:, np.lexsort(suspects)]
+    return int((suspects[:, 1:] == suspects[:, :-1]).all(axis=0).sum())
+
+
+def _selected(hashes: Array, level: int) -> Array:
+    return (
+        np.compress(hashes[0] < np.uint64(2 ** (64 - level)), hashes, axis=1) if level else hashes
+    )
+
+
+@functools.lru_cache(8)
+def _keys(width: int) -> Array:
+    """Fixed random multipliers, so that two different orders collide by chance alone."""
+    return np.random.SFC64(0).random_raw((2, width))
+
+
+@sf.kernel
+def _hash(columns: Array, keys: Array, hashes: Array) -> None:
+    for first in range(0, columns.shape[1], 1024):
+        for word in range(2):
+            sums = hashes[word, first : first + 1024]
+            for i in range(len(columns)):
+                column, key = columns[i, first : first + 1024], keys[word, i]
+                for r in range(len(sums)):
+                    sums[r] += key * np.uint64(column[r])
+    for r in range(columns.shape[1]):  # the sums are linear; scramble the one that selects
+        selector = (hashes[0, r] ^ hashes[0, r] >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)
+        hashes[0, r] = (selector ^ selector >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)

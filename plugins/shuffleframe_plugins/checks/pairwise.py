@@ -1,0 +1,60 @@
+"""Pairwise order: is each card above each other card half of the time?
+
+With S[a, b] = (times a was above b) - (times b was above a), the row sums measure each card's
+average height and carry n + 1 times the variance of the rest, so the two are tested apart.
+"""
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe import stats
+from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts.text import apart, rate, sentence
+from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
+
+
+class Pairwise(PairTable):
+    name = "pairwise"
+    description = "A card that tends to lie above another, or to end high or low."
+
+    def tally(self, batch: sf.Batch) -> Tally:
+        above = np.zeros((batch.layout.size,) * 2, np.int64)
+        _count(batch.positions, above)
+        return {"above": above}
+
+    def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
+        n, samples, label = look.layout.size, look.samples, look.layout.label
+        first, second = np.triu_indices(n, 1)
+        counts = tally["above"][first, second]
+        cell, p_value = stats.worst_cell(counts, samples, 0.5)
+        often = rate(counts[cell] / samples, 0.5)
+        seen = f"{label(first[cell])} lay above {label(second[cell])} {often}."
+        worst = sf.Finding(sentence(seen), p_value, part="cell", statistic=counts[cell])
+        if not chi_square_applies(look):
+            return [worst]
+        lead = np.zeros((n, n))
+        lead[first, second] = 2 * counts - samples
+        rise = (lead - lead.T).sum(axis=1)
+        height = (rise**2).sum() / n
+        rest = (lead**2).sum() - height
+        item = int(np.abs(rise).argmax())
+        mean, fair = apart((n + 1 - rise[item] / samples) / 2, (n + 1) / 2)
+        drifted = f"{label(item)} had an average position of {mean}; fair is {fair}."
+        return [
+            *chi_square("", 3 * rest / samples, (n - 1) * (n - 2) // 2, seen),
+            *chi_square("height", 3 * height / samples / (n + 1), n - 1, drifted),
+            worst,
+        ]
+
+
+@sf.kernel
+def _count(positions: Array, above: Array) -> None:
+    for first in range(0, positions.shape[1], 4096):
+        for a in range(len(positions)):
+            upper = positions[a, first : first + 4096]
+            for b in range(a + 1, len(positions)):
+                lower = positions[b, first : first + 4096]
+                count = np.uint16(0)  # narrow, so that many records share a vector
+                for r in range(len(upper)):
+                    count = np.uint16(count + (upper[r] < lower[r]))
+                above[a, b] += count

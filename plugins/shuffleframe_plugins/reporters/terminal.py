@@ -1,0 +1,133 @@
+"""The report on a terminal. Users' text goes through `_text`, so it stays text."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import shuffleframe as sf
+from shuffleframe.contracts.text import printable
+from shuffleframe_plugins.reporters import wording
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.table import Table
+    from rich.text import Text
+
+    from shuffleframe.report import Result
+
+_COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow", "skipped": "dim"}
+MORE_FAILURES = 4  # listed after the headline's
+
+
+class TerminalReporter(sf.Reporter):
+    name = "terminal"
+    suffix = ".txt"
+    description = "What the terminal shows, as plain text."
+
+    def render(self, report: sf.Report) -> str:
+        return _drawn(_report(report), plain=True)
+
+    def render_index(self, reports: Sequence[sf.Report]) -> str:
+        return _drawn([_index(reports)], plain=True)
+
+    def show(self, report: sf.Report) -> None:
+        print(_drawn(_report(report)), end="", flush=True)
+
+    def show_index(self, reports: Sequence[sf.Report]) -> None:
+        print(_drawn([_index(reports)]), end="", flush=True)
+
+
+def _drawn(parts: Iterable[RenderableType], plain: bool = False) -> str:
+    from rich.console import Console
+
+    console = Console(file=io.StringIO(), width=100, color_system=None) if plain else Console()
+    with console.capture() as capture:
+        for part in parts:
+            console.print(part, soft_wrap=getattr(part, "no_wrap", None))
+    return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
+
+
+def _text(text: str, style: str = "", no_wrap: bool | None = None) -> Text:
+    from rich.text import Text
+
+    return Text(printable(text), style, no_wrap=no_wrap)
+
+
+def _report(report: sf.Report) -> Iterator[RenderableType]:
+    from rich.padding import Padding
+
+    verdict = _text(f" {report.verdict.upper()} ", f"bold reverse {_COLOURS[report.verdict]}")
+    title = _text(f" {report.subject}: {wording.headline(report)}", "bold")
+    yield _text("") + verdict + title + _text(f" ({wording.scope(report)})", "dim")
+    for block in _blocks(report):
+        yield ""
+        yield Padding(block, (0, 0, 0, 2), expand=False)
+    if report.replay:
+        yield ""
+        yield _text(f"  Replay: {report.replay}", no_wrap=True)  # in one piece, to be copied
+
+
+def _blocks(report: sf.Report) -> Iterator[RenderableType]:
+    yield _text(report.summary, "bold")
+    failures = wording.failures(report)
+    for name, detail in (item for each in failures[:1] for item in each.details.items()):
+        yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
+    others = [
+        each for each in wording.worst_of_each(failures) if report.summary not in each.summary
+    ]
+    if others:
+        yield _text("\n".join(f"- {each.summary}" for each in others[:MORE_FAILURES]))
+    if ran := [
+        each
+        for each in wording.worst_of_each(wording.statistical(report))
+        if each.p_value is not None
+    ]:
+        yield _statistics(ran)
+    yield _structure(report)
+    if report.notes:
+        yield _text("\n".join(report.notes), "dim")
+
+
+def _table(*headings: str) -> Table:
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in headings:
+        figures = heading in ("statistic", "df", "p-value", "fails below")
+        table.add_column(heading, justify="right" if figures else "left", overflow="fold")
+    return table
+
+
+def _statistics(results: list[Result]) -> Table:
+    table = _table("check", "result", "statistic", "df", "p-value", "fails below")
+    for each in results:
+        figures = (
+            *map(wording.number, (each.statistic, each.df)),
+            *map(wording.chance, (each.p_value, each.threshold)),
+        )
+        table.add_row(_text(each.name), _text(each.status, _COLOURS[each.status]), *figures)
+    return table
+
+
+def _structure(report: sf.Report) -> Text:
+    results = [each for each in report.checks if each.kind == "structural"]
+    backends = ", ".join(dict.fromkeys(each.backend for each in results if each.backend))
+    lines = []
+    for status, verb in ("fail", "failed"), ("pass", "passed"):
+        if names := [
+            each.check for each in wording.worst_of_each(results) if each.status == status
+        ]:
+            lines.append(f"Structural checks {verb}: {', '.join(names)}.")
+    return _text(" ".join(lines + [f"Backends: {backends}."] * bool(backends)))
+
+
+def _index(reports: Sequence[sf.Report]) -> Table:
+    table = _table("subject", "verdict", "meaning", "run")
+    for report in reports:
+        verdict = _text(report.verdict, _COLOURS[report.verdict])
+        table.add_row(
+            _text(report.subject), verdict, wording.headline(report), wording.scope(report)
+        )
+    return table

@@ -1,0 +1,85 @@
+"""The phrases and groupings that every format for people uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from shuffleframe.contracts.text import counted
+
+if TYPE_CHECKING:
+    from shuffleframe.report import Report, Result
+
+
+def headline(report: Report) -> str:
+    """The verdict in a few words."""
+    if report.verdict == "fail":
+        broken = any(each.kind == "structural" for each in failures(report))
+        return "broken" if broken else "not fair"
+    if report.verdict == "inconclusive":
+        return "too little evidence"
+    return "correct, but not random" if report.expectation == "deterministic" else "no bias found"
+
+
+def scope(report: Report) -> str:
+    """What was run."""
+    sizes = report.sizes
+    if report.shape:
+        deck = f"a {'x'.join(map(str, report.shape))} grid"
+    elif len(sizes) > 5:
+        deck = f"{len(sizes)} sizes from {min(sizes):,} to {max(sizes):,} items"
+    else:
+        deck = f"{', '.join(map(str, sizes))} items"
+    return f"{counted(report.samples, 'shuffle')} of {deck}" if report.samples else deck
+
+
+def failures(report: Report) -> list[Result]:
+    """The failed results, with those that repeat another's words left out."""
+    failed = [each for each in report.checks if each.status == "fail"]
+    return [group[0] for group in grouped(failed, lambda each: (each.size, each.summary))]
+
+
+def worst_of_each(results: Iterable[Result]) -> list[Result]:
+    """For each check, the result that is nearest to failing, or furthest past it."""
+
+    def rank(result: Result) -> tuple[int, float]:
+        ratio = result.p_value / result.threshold if result.p_value and result.threshold else 0
+        return ["fail", "pass", "skipped"].index(result.status), ratio
+
+    return [min(group, key=rank) for group in grouped(results, lambda each: each.check)]
+
+
+def structural(report: Report) -> list[Result]:
+    """The structural results, one row serving all the backends that agree."""
+    results = [each for each in report.checks if each.kind == "structural"]
+    return [
+        replace(group[0], backend=", ".join(each.backend for each in group if each.backend))
+        for group in grouped(results, lambda each: (each.name, each.size, each.summary))
+    ]
+
+
+def statistical(report: Report) -> list[Result]:
+    return [each for each in report.checks if each.kind == "statistical"]
+
+
+def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
+    groups: dict[Hashable, list[Result]] = {}
+    for result in results:
+        groups.setdefault(key(result), []).append(result)
+    return list(groups.values())
+
+
+def chance(value: float | None) -> str:
+    """A p-value or a threshold."""
+    if value is None:
+        return ""
+    if value < 1e-300:
+        return "<1e-300"
+    return f"{value:.2g}" if value >= 0.001 else f"{value:.1e}".replace("e-0", "e-")
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 1e4 or value == int(value) else f"{value:,.2f}"

@@ -1,0 +1,46 @@
+"""Is this shuffle fair, and if not, why not?"""
+
+from typing import TYPE_CHECKING
+
+from shuffleframe.contracts.lazy import lazy_exports
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that a program that only deals cards starts quickly.
+_EXPORTS = {
+    "cards": ["Card", "Deck", "Grid", "Rank", "Suit"],
+    "contracts": [
+        "Backend",
+        "Batch",
+        "BrokenShuffleError",
+        "Check",
+        "EmptyDeckError",
+        "Finding",
+        "Layout",
+        "Look",
+        "PluginError",
+        "PluginWarning",
+        "Reporter",
+        "ShuffleframeError",
+        "Strategy",
+        "StructuralCheck",
+        "Subject",
+        "UsageError",
+        "kernel",
+    ],
+    "hookspecs": ["hookimpl"],
+    "registry": ["register", "unregister"],
+    "report": ["Report"],
+    "verification": ["verify"],
+}
+
+if TYPE_CHECKING:
+    from shuffleframe.cards import *  # noqa: F403
+    from shuffleframe.contracts import *  # noqa: F403
+    from shuffleframe.hookspecs import hookimpl as hookimpl
+    from shuffleframe.registry import register as register
+    from shuffleframe.registry import unregister as unregister
+    from shuffleframe.report import Report as Report
+    from shuffleframe.verification import verify as verify
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__name__, _EXPORTS)

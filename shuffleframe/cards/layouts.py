@@ -1,0 +1,67 @@
+"""From the options that describe a deck to its layout."""
+
+from typing import Any
+
+from shuffleframe.cards.card import factory_order
+from shuffleframe.contracts import Layout, UsageError
+from shuffleframe.contracts.values import whole
+from shuffleframe.shuffling.routine import Routine
+
+MAX_SIZE = 2**24
+BOARD_SIDE = 4
+
+Shape = str | tuple[int, int]
+
+
+def layout_for(
+    routine: Routine | None,
+    size: int | None = None,
+    max_rank: int | None = None,
+    shape: Shape | None = None,
+) -> Layout:
+    """52 cards unless told otherwise, or a 4x4 board for a strategy that takes `columns`."""
+    board = None if shape is None else _board(shape)
+    sizes = {
+        "size": None if size is None else whole("the size", size, 2, MAX_SIZE),
+        "max rank": None if max_rank is None else len(factory_order(max_rank)),
+        "shape": board and board[0] * board[1],
+    }
+    given = {option: count for option, count in sizes.items() if count}
+    if len(set(given.values())) > 1:
+        raise UsageError(", but ".join(f"the {key} means {n} items" for key, n in given.items()))
+    count = next(iter(given.values()), None)
+    if board is None and routine and routine.board_steps:
+        board = _default_board(routine, count)
+    count = count or (board[0] * board[1] if board else 52)
+    cards = max_rank is not None or (count == 52 and not board)
+    labels = tuple(map(str, factory_order(count // 4))) if cards else None
+    return Layout(count, labels=labels, shape=board)
+
+
+def _board(shape: Any) -> tuple[int, int]:
+    try:
+        sides = (
+            shape.lower().replace("\N{MULTIPLICATION SIGN}", "x").split("x")
+            if isinstance(shape, str)
+            else shape
+        )
+        rows, columns = (int(side) if isinstance(side, str) else side for side in sides)
+    except (TypeError, ValueError):
+        raise UsageError(f"write a shape as rows x columns, such as 4x4, not {shape!r}") from None
+    rows, columns = (whole("a board's side", side, 1, MAX_SIZE) for side in (rows, columns))
+    whole("the number of cells", rows * columns, 2, MAX_SIZE)
+    return rows, columns
+
+
+def _default_board(routine: Routine, count: int | None) -> tuple[int, int]:
+    """The board of a routine that needs one: as wide as it says, or else as square as can be."""
+    chosen = [step.chosen["columns"] for step in routine.board_steps if "columns" in step.chosen]
+    if count is None:
+        return _board((BOARD_SIDE, chosen[0] if chosen else BOARD_SIDE))
+    if not chosen:
+        rows = max(side for side in range(1, int(count**0.5) + 1) if count % side == 0)
+        return rows, count // rows
+    columns = whole("the number of columns", chosen[0], 1, MAX_SIZE)
+    if count % columns:
+        raise UsageError(f"{count} items do not fill a board of {columns} columns")
+    return count // columns, columns

@@ -1,0 +1,23 @@
+"""The command line. The built-in commands come in through the commands hook, like any others."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from shuffleframe.hookspecs import hookimpl
+
+if TYPE_CHECKING:
+    import click
+
+
+@hookimpl
+def shuffleframe_commands() -> list[click.Command]:
+    from shuffleframe.cli import listing, report, shuffle, verify
+
+    return [verify.verify, shuffle.shuffle, listing.listing, report.report]
+
+
+def main() -> None:
+    from shuffleframe.cli.group import group
+
+    group(prog_name="shuffleframe")

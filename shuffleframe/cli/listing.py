@@ -1,0 +1,59 @@
+"""`shuffleframe list`."""
+
+import json
+from typing import Any
+
+import click
+
+from shuffleframe import registry
+from shuffleframe.cli import options
+from shuffleframe.contracts import Strategy, UsageError
+from shuffleframe.contracts.text import printable, unknown
+
+
+@click.command("list", short_help="Show what the plugins offer.")
+@click.argument("kinds", nargs=-1, metavar="[KIND]...")
+@options.plugin
+@options.as_json
+def listing(kinds: tuple[str, ...], as_json: bool) -> None:
+    """List the strategies, backends, checks, reporters and commands, or only some KINDs.
+
+    \b
+    Example:
+      shuffleframe list checks
+    """
+    catalogues = {catalogue.plural: catalogue for catalogue in registry.CATALOGUES}
+    for kind in kinds:
+        if kind not in catalogues:
+            raise UsageError(unknown("list of", kind, catalogues))
+    chosen = {kind: catalogues[kind].entries() for kind in kinds or catalogues}
+    if as_json:
+        rows = {
+            kind: [
+                {"name": name, "description": _description(thing), "plugin": plugin}
+                for name, (thing, plugin) in entries.items()
+            ]
+            for kind, entries in chosen.items()
+        }
+        click.echo(json.dumps(rows))
+        return
+    page = click.get_current_context().make_formatter()
+    for kind, entries in chosen.items():
+        with page.section(kind.capitalize()):
+            page.write_dl([_row(thing) for thing, _ in entries.values()] or [("none", "")])
+    click.echo(page.getvalue(), nl=False)
+
+
+def _description(thing: Any) -> str:
+    return str(
+        thing.get_short_help_str(80) if isinstance(thing, click.Command) else thing.description
+    )
+
+
+def _row(thing: Any) -> tuple[str, str]:
+    name, description = thing.name, _description(thing)
+    if isinstance(thing, Strategy):
+        if declared := [str(each.replace(annotation=each.empty)) for each in thing.parameters]:
+            name += f"({', '.join(declared)})"
+        description += " Not random." * thing.deterministic
+    return printable(name), printable(description)

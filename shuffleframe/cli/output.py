@@ -1,0 +1,51 @@
+"""Where a command's reports go: to the screen, and to files."""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from shuffleframe import registry
+from shuffleframe.contracts import UsageError
+from shuffleframe.contracts.text import printable
+from shuffleframe.report import Report, reporters, write_index
+
+
+class Output:
+    def __init__(self, out: Path, formats: str, no_report: bool, as_json: bool) -> None:
+        """Refuse an unknown format or an unwritable folder now, not after a long run."""
+        self._out, self._as_json = out, as_json
+        names = [reporter.name for reporter in reporters(formats)]
+        self._formats = [] if no_report else names
+        self._screen = registry.reporters["json" if as_json else "terminal"]
+        self._reports: list[Report] = []
+        if self._formats:
+            nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+            try:
+                tempfile.TemporaryFile(dir=nearest).close()
+            except OSError as error:
+                raise UsageError(f"cannot write in {out}: {error.strerror}") from None
+
+    def add(self, report: Report) -> None:
+        """Files first, in case the pipe is closed; the verdict is shown even if they fail."""
+        if self._reports and not self._as_json:
+            click.echo()
+        self._reports.append(report)
+        try:
+            paths = report.write(self._out, self._formats)
+        finally:
+            self._screen.show(report)
+        self._name(paths, "  Report")
+
+    def finish(self) -> None:
+        if len(self._reports) < 2:
+            return
+        paths = write_index(self._reports, self._out, self._formats)
+        if not self._as_json:
+            click.echo()
+            self._screen.show_index(self._reports)
+        self._name(paths, "\nIndex")
+
+    def _name(self, paths: list[Path], label: str) -> None:
+        for path in paths:
+            click.echo(printable(f"{label}: {path}"), err=self._as_json)

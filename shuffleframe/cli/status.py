@@ -1,0 +1,30 @@
+"""Exit statuses, and saying what went wrong."""
+
+import traceback
+from collections.abc import Iterable
+
+import click
+
+from shuffleframe.contracts import BrokenShuffleError, UsageError
+from shuffleframe.contracts.text import printable
+
+PASS, FAIL, USAGE, INCONCLUSIVE, OUR_ERROR = range(5)
+OF_VERDICT = {"pass": PASS, "fail": FAIL, "inconclusive": INCONCLUSIVE}
+
+
+def overall(statuses: Iterable[int]) -> int:
+    return min(statuses, key=[OUR_ERROR, USAGE, FAIL, INCONCLUSIVE, PASS].index)
+
+
+def say(message: object) -> None:
+    click.echo(printable(str(message)), err=True)
+
+
+def explain(error: BaseException) -> int:
+    """Tell the user of an error, and return its status. Ours must never read as "biased"."""
+    if isinstance(error, UsageError | BrokenShuffleError):
+        say(f"Error: {error}")
+        return USAGE if isinstance(error, UsageError) else FAIL
+    say("".join(traceback.format_exception(error)))
+    say("This is a fault in shuffleframe or one of its plugins. It says nothing about the shuffle.")
+    return OUR_ERROR

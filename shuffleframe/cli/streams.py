@@ -1,0 +1,75 @@
+"""Keeping standard output for the report alone, and showing progress beside it."""
+
+import ctypes
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from shuffleframe.cli import status
+from shuffleframe.contracts.text import printable
+
+LOG_SECONDS = 10  # between lines of progress, where there is no terminal to redraw
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Discard what users' code prints, be it through Python, C or a child process."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    # Left open: a logger that was set up meanwhile may hold on to it.
+    sink = Path(os.devnull).open("w", encoding="utf-8", errors="replace")  # noqa: SIM115
+    os.dup2(sink.fileno(), 1)
+    try:
+        with redirect_stdout(sink):
+            yield
+    finally:
+        sys.stdout.flush()
+        if os.name == "posix":
+            ctypes.CDLL(None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextmanager
+def progress(subject: str) -> Iterator[Callable[[int, int], None]]:
+    """A function to tell of shuffles done and planned, shown on standard error."""
+    with (_bar if sys.stderr.isatty() else _log)(printable(subject)) as advance:
+        yield advance
+
+
+@contextmanager
+def _bar(subject: str) -> Iterator[Callable[[int, int], None]]:
+    from rich import progress as columns
+    from rich.console import Console
+
+    with columns.Progress(
+        columns.SpinnerColumn(),
+        columns.TextColumn("{task.description}", markup=False),
+        columns.BarColumn(bar_width=20),
+        columns.TextColumn("{task.fields[state]}"),
+        columns.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    ) as bar:
+        task = bar.add_task(subject, total=None, state="starting (a first run compiles)")
+        yield lambda done, planned: bar.update(
+            task, completed=done, total=planned, state=f"{done:,} of {planned:,}"
+        )
+
+
+@contextmanager
+def _log(subject: str) -> Iterator[Callable[[int, int], None]]:
+    last = time.monotonic()
+
+    def advance(done: int, planned: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= LOG_SECONDS:
+            last = time.monotonic()
+            status.say(f"{subject}: {done:,} of {planned:,} shuffles")
+
+    yield advance

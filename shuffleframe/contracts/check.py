@@ -1,0 +1,104 @@
+"""The contracts of statistical and structural checks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from random import Random
+
+import numpy as np
+
+from shuffleframe.contracts.backend import Backend
+from shuffleframe.contracts.batch import Batch
+from shuffleframe.contracts.figure import Figure
+from shuffleframe.contracts.kernel import Array
+from shuffleframe.contracts.layout import Layout
+
+Tally = dict[str, Array]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One result of a check.
+
+    summary: a plain sentence about what was seen, true whether or not it is suspicious.
+    p_value: from a statistical check, uncorrected for other findings and looks.
+    broken: from a structural check, whether it fails.
+    part: tells this finding from the check's others.
+    margin: how many times too small an approximate p-value may be; it tightens the threshold.
+    bound: the largest relative error in the chance of an item at a position that the data allow.
+    """
+
+    summary: str
+    p_value: float | None = None
+    _: KW_ONLY
+    broken: bool = False
+    part: str = ""
+    statistic: float | None = None
+    df: int | None = None
+    margin: float = 1
+    bound: float | None = None
+    figure: Figure | None = None
+
+
+@dataclass(frozen=True)
+class Look:
+    """A moment at which the records so far are judged. `alpha` is the whole run's."""
+
+    layout: Layout
+    samples: int
+    alpha: float = 0.001
+
+
+class Check(ABC):
+    """A statistical test, folded over batches of records.
+
+    `description` says in a line what it catches. `weight` sets its share of alpha, which its
+    findings divide equally; so how many it gives may depend on the look, but not on the data.
+    """
+
+    name: str
+    description: str = ""
+    weight: float = 1
+
+    def skip_reason(self, look: Look) -> str | None:
+        """Why the check does not apply, or None if it does."""
+        return None if look.layout.whole else "needs whole orders of distinct items"
+
+    @abstractmethod
+    def tally(self, batch: Batch) -> Tally:
+        """Count a batch. Several threads call this at once."""
+
+    def merge(self, *tallies: Tally) -> Tally:
+        """Join the tallies of consecutive batches: associatively, and changing none of them."""
+        return {key: np.sum([each[key] for each in tallies], axis=0) for key in tallies[0]}
+
+    @abstractmethod
+    def judge(self, tally: Tally, look: Look) -> list[Finding]:
+        """Give one or more findings, each with a p-value."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a structural check knows of the shuffle under test.
+
+    `shuffle(cards, rng)` reorders a flat list in place, whatever form the user's code has.
+    `strategies` names the steps of a routine in turn, and is empty for a plain function.
+    """
+
+    name: str
+    layout: Layout
+    shuffle: Callable[[list[int], Random], None]
+    seed: int
+    deterministic: bool = False
+    strategies: tuple[str, ...] = ()
+
+
+class StructuralCheck(ABC):
+    """A test that needs no statistics, run once with each backend."""
+
+    name: str
+    description: str = ""
+
+    @abstractmethod
+    def inspect(self, subject: Subject, backend: Backend) -> list[Finding]:
+        """Give findings, `broken` or not; none if the check does not concern this subject."""

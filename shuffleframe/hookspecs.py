@@ -1,0 +1,46 @@
+"""The hooks through which plugins extend shuffleframe. Each returns a list of named things."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    import click
+
+    from shuffleframe.contracts import Backend, Check, Reporter, Strategy, StructuralCheck
+
+hookspec = pluggy.HookspecMarker("shuffleframe")
+hookimpl = pluggy.HookimplMarker("shuffleframe")
+
+
+@hookspec
+def shuffleframe_strategies() -> Iterable[Strategy]:
+    """Shuffles that decks can use and `verify` can judge, alone or as steps of a routine."""
+    return ()
+
+
+@hookspec
+def shuffleframe_backends() -> Iterable[Backend]:
+    """Ways to store a deck. `verify` runs the structural checks with each."""
+    return ()
+
+
+@hookspec
+def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
+    """Checks, which every verification runs wherever they apply."""
+    return ()
+
+
+@hookspec
+def shuffleframe_reporters() -> Iterable[Reporter]:
+    """Formats for `--format` and `Report.write`."""
+    return ()
+
+
+@hookspec
+def shuffleframe_commands() -> Iterable[click.Command]:
+    """Subcommands of `shuffleframe`. Import what is slow inside the command, not at the top."""
+    return ()

@@ -1,0 +1,53 @@
+"""The compiled rng's draws in plain Python, to replay a compiled shuffle on a list."""
+
+from random import Random
+
+import numpy as np
+
+from shuffleframe.contracts import Array
+
+STATE_WORDS = 6  # SFC64's four, a word being handed out in quarters, and how many are left
+SMALL = 1024  # the largest range that is drawn from a quarter of a word
+
+
+def initial_state(seed: np.random.SeedSequence) -> Array:
+    """The state from which the compiled rng gives the draws of `Twin(seed)`."""
+    state = np.zeros(STATE_WORDS, np.uint64)
+    state[:4] = np.random.SFC64(seed).state["state"]["state"]
+    return state
+
+
+class Twin(Random):
+    """Takes its words from NumPy's SFC64, so a replay checks our generator as well."""
+
+    def __init__(self, seed: np.random.SeedSequence) -> None:
+        super().__init__(0)
+        self._word = np.random.SFC64(seed).random_raw
+        self._quarters: list[int] = []
+
+    def _quarter(self) -> int:
+        if not self._quarters:
+            word = self._word()
+            self._quarters = [word >> shift & 0xFFFF for shift in (48, 32, 16, 0)]
+        return self._quarters.pop()
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        values = range(start) if stop is None else range(start, stop, step)
+        if not values:
+            raise ValueError("empty range for randrange()")
+        draw, span = (self._quarter, 2**16) if len(values) <= SMALL else (self._word, 2**64)
+        while True:
+            high, low = divmod(draw() * len(values), span)
+            if low >= span % len(values):
+                return values[high]
+
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
+
+    def random(self) -> float:
+        return (self._word() >> 11) * 2.0**-53
+
+    def getrandbits(self, k: int, /) -> int:
+        if k > 64:
+            return self._word() << (k - 64) | self.getrandbits(k - 64)
+        return self._quarter() >> (16 - k) if k <= 16 else self._word() >> (64 - k)

@@ -1,0 +1,1 @@
+"""Sources: whatever yields batches of orders."""

@@ -1,0 +1,79 @@
+"""A routine of compiled strategies as a source."""
+
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from numba.core.errors import NumbaError
+
+from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.contracts.text import abridged, describe
+from shuffleframe.shuffling.compiled import driver
+from shuffleframe.shuffling.routine import Routine
+from shuffleframe.shuffling.twin import Twin, initial_state
+from shuffleframe.sources.base import Chunk, Source, first_broken
+from shuffleframe.sources.function import FunctionSource
+
+REPLAYED_MOVES = 2**12  # about how many cards are shuffled both ways before each run
+_ADVICE = "Mend it, or register it with compiled=False"
+
+
+class CompiledSource(Source):
+    """Runs the steps in turn over a whole chunk, and holds them to what they do on a list."""
+
+    parallel = reproducible = True
+
+    def __init__(self, routine: Routine, layout: Layout) -> None:
+        self.layout = layout
+        self._routine = routine
+        self._on_lists = FunctionSource(routine.function(), layout)
+        self._steps = [
+            (driver(step.strategy), tuple(step.arguments().values()), step.repeats)
+            for step in routine.steps
+        ]
+
+    def prepare(self, seed: int) -> None:
+        """Replay some shuffles on lists, where slices are copies and integers never overflow."""
+        moves = self.layout.size * sum(step.repeats for step in self._routine.steps)
+        trial = Chunk(0, 0, max(1, REPLAYED_MOVES // moves), seed)
+        if not np.array_equal(self._replay(trial), self.draw(trial)):
+            raise self._mismatch("gives other orders")
+
+    def order(self, rng: Random) -> list[int]:
+        return self._on_lists.order(rng)
+
+    def draw(self, chunk: Chunk) -> Array:
+        orders = np.tile(np.arange(self.layout.size, dtype=self.layout.dtype), (chunk.count, 1))
+        state = initial_state(chunk.seed)
+        try:
+            for drive, arguments, repeats in self._steps:
+                for _ in range(repeats):
+                    drive(orders, state, arguments)
+        except NumbaError as error:
+            raise UsageError(
+                f"Numba cannot compile {self._routine}. {_ADVICE}.\n{abridged(str(error), 1500)}"
+            ) from None
+        except Exception as error:
+            self._replay(chunk)  # raises, with a traceback, if the fault is the shuffle's own
+            raise self._mismatch(f"raises {describe(error)}") from None
+        if first_broken(orders) >= 0:
+            self._replay(chunk)
+            raise self._mismatch("loses cards")
+        return orders
+
+    def _replay(self, chunk: Chunk) -> Array:
+        """The chunk's orders from the same functions and the same draws, on lists."""
+        rng = Twin(chunk.seed)
+        orders = [list(range(self.layout.size)) for _ in range(chunk.count)]
+        for step in self._routine.steps:
+            once = FunctionSource(Routine((replace(step, repeats=1),)).function(), self.layout)
+            for _ in range(step.repeats):
+                orders = [once.reordered(order, rng) for order in orders]
+        return np.array(orders)
+
+    def _mismatch(self, how: str) -> UsageError:
+        return UsageError(
+            f"compiled, {self._routine} {how}, unlike on a list. Compiled code must work in "
+            f"place and draw only from rng; its slices are views and its integers overflow. "
+            f"{_ADVICE}."
+        )

@@ -1,0 +1,18 @@
+"""Null laws, tails and bounds: pure mathematics. SciPy is imported when a name is first used."""
+
+from typing import TYPE_CHECKING
+
+from shuffleframe.contracts.lazy import lazy_exports
+
+_EXPORTS = {
+    "laws": ["Law", "eulerian", "rencontres", "stirling"],
+    "tables": ["binomials", "cell_scores", "error_bound", "noise_limit", "pearson", "worst_cell"],
+    "tails": ["binomial_tails", "chi2_tail", "g_test", "poisson_tail", "pool", "sum_tails"],
+}
+
+if TYPE_CHECKING:
+    from shuffleframe.stats.laws import *  # noqa: F403
+    from shuffleframe.stats.tables import *  # noqa: F403
+    from shuffleframe.stats.tails import *  # noqa: F403
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__name__, _EXPORTS)

@@ -1,0 +1,34 @@
+"""The error budget: when to look, how alpha is shared out, and how much data a pass needs."""
+
+import math
+
+from shuffleframe.contracts import Layout
+from shuffleframe.contracts.layout import BINS
+
+EVIDENCE = 50  # an item at twice its fair rate is then some 7 standard deviations out
+
+
+def looks(first: int, samples: int) -> list[int]:
+    """Each doubling of the sample, and its end.
+
+    >>> looks(64, 300)
+    [64, 128, 256, 300]
+    """
+    return [first << k for k in range(samples.bit_length()) if first << k < samples] + [samples]
+
+
+def per_look(alpha: float, planned: int) -> float:
+    """Each look's share of alpha. One share is kept for a run that is cut short."""
+    return alpha / (planned + 1)
+
+
+def enough(layout: Layout) -> int:
+    """The fewest records on which a shuffle may pass: 50 (1/p - 1) for a cell of chance p."""
+    size = layout.size
+    if layout.hands is not None:
+        share = layout.width if layout.width < size else min(layout.hands)
+    elif layout.binned:
+        return math.ceil(EVIDENCE * BINS**2 / size)
+    else:
+        share = int(layout.copies().min())
+    return math.ceil(EVIDENCE * (size - share) / share)

@@ -1,0 +1,78 @@
+"""Tables of where items fell: rows are classes of items, columns are groups of positions.
+
+One shuffle puts a hypergeometric number of items in a cell. That is a binomial if the row or
+the column has size 1, and otherwise has lighter tails than one (Hoeffding, 1956), so binomial
+tails are exact or err towards passing.
+"""
+
+import numpy as np
+from scipy import special
+
+from shuffleframe.contracts import Array
+from shuffleframe.stats.tails import binomial_tails
+
+
+def binomials(rows: Array, columns: Array, samples: int) -> tuple[Array, Array]:
+    """The trials and the chance of each cell."""
+    trials = float(samples) * np.minimum.outer(rows, columns)
+    return trials, np.maximum.outer(rows, columns) / rows.sum()
+
+
+def pearson(table: Array, rows: Array, columns: Array, samples: int) -> tuple[float, int]:
+    """The chi-square statistic and its degrees of freedom.
+
+    Each shuffle fills every position once, so the cells are dependent: Pearson's sum is too
+    large by n / (n - 1), and both margins are fixed.
+    """
+    size = int(rows.sum())
+    expected = np.outer(rows, columns) * (samples / size)
+    statistic = ((table - expected) ** 2 / expected).sum() * (size - 1) / size
+    return float(statistic), (len(rows) - 1) * (len(columns) - 1)
+
+
+def worst_cell(counts: Array, trials: Array | float, chances: Array | float) -> tuple[int, float]:
+    """The flat index of the least likely count, and its p-value times the number of cells."""
+    k, n, p = (each.ravel() for each in np.broadcast_arrays(counts, trials, chances))
+    scores = _signed_roots(k, n, p)
+    suspects = [int(scores.argmax()), int(scores.argmin())]
+    p_values = binomial_tails(k[suspects], n[suspects], p[suspects])
+    return suspects[p_values.argmin()], min(1.0, float(p_values.min()) * k.size)
+
+
+def _signed_roots(counts: Array, trials: Array, chances: Array) -> Array:
+    """Signed roots of the binomial deviance: near normal even where counts are small."""
+    expected = trials * chances
+    half = special.kl_div(counts, expected) + special.kl_div(trials - counts, trials - expected)
+    roots: Array = np.sign(counts - expected) * np.sqrt(2 * half.clip(0))
+    return roots
+
+
+def cell_scores(table: Array, rows: Array, columns: Array, samples: int) -> Array:
+    """How far each cell is from fair, in standard deviations."""
+    size = rows.sum()
+    narrowing = (size - np.minimum.outer(rows, columns)) / (size - 1)
+    scores: Array = _signed_roots(table, *binomials(rows, columns, samples)) / np.sqrt(narrowing)
+    return scores
+
+
+def noise_limit(cells: int) -> float:
+    """The score that some cell of a fair table passes once in a thousand tables."""
+    return float(-special.ndtri(0.001 / 2 / cells))
+
+
+def error_bound(table: Array, rows: Array, columns: Array, samples: int, alpha: float) -> float:
+    """With confidence 1 - alpha, no cell's chance is off by more than this share of itself.
+
+    The cell that is truly the worst lies within its own Clopper-Pearson limits, so the number
+    of cells needs no correction.
+    """
+    trials, chances = binomials(rows, columns, samples)
+    # Among cells of one law, only the fullest and the emptiest matter.
+    laws = [chances * trials == each for each in np.unique(chances * trials)]
+    cells = [
+        np.flatnonzero(law)[pick(table[law])] for law in laws for pick in (np.argmax, np.argmin)
+    ]
+    k, n, p = table.flat[cells], trials.flat[cells], chances.flat[cells]
+    upper = np.where(k < n, special.betainccinv(k + 1, np.maximum(n - k, 1), alpha / 2), 1)
+    lower = np.where(k > 0, special.betaincinv(np.maximum(k, 1), n - k + 1, alpha / 2), 0)
+    return float(np.maximum(upper / p - 1, 1 - lower / p).max())

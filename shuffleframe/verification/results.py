@@ -1,0 +1,90 @@
+"""From findings and faults to the rows of a report."""
+
+import math
+
+from shuffleframe.contracts import (
+    BrokenShuffleError,
+    Check,
+    Finding,
+    HeatMap,
+    Histogram,
+    Layout,
+    StructuralCheck,
+)
+from shuffleframe.contracts.text import counted
+from shuffleframe.report import Result
+
+# Guards of the host itself: they run on every shuffle, before any kernel indexes with it.
+GUARDS = {
+    "runs": "A shuffle that raises an exception.",
+    "permutation": "A card lost, duplicated or invented.",
+    "grid-shape": "A grid that comes back in another shape.",
+}
+
+
+def result_of(
+    check: Check | StructuralCheck,
+    finding: Finding,
+    layout: Layout,
+    samples: int = 0,
+    threshold: float | None = None,
+    backend: str | None = None,
+) -> Result:
+    p_value, figure = _plain(finding.p_value), finding.figure
+    unlikely = p_value is not None and threshold is not None and p_value < threshold
+    return Result(
+        name=f"{check.name}:{finding.part}" if finding.part else check.name,
+        size=layout.size,
+        status="fail" if finding.broken or unlikely else "pass",
+        summary=finding.summary,
+        p_value=p_value,
+        threshold=threshold,
+        kind="statistical" if isinstance(check, Check) else "structural",
+        description=check.description,
+        backend=backend,
+        samples=samples,
+        statistic=_plain(finding.statistic),
+        df=None if finding.df is None else int(finding.df),
+        bound=_plain(finding.bound),
+        histogram=figure if isinstance(figure, Histogram) else None,
+        heat_map=figure if isinstance(figure, HeatMap) else None,
+    )
+
+
+def skipped(check: Check, layout: Layout, reason: str) -> Result:
+    return Result(
+        name=check.name,
+        size=layout.size,
+        status="skipped",
+        summary=f"Skipped: {reason}.",
+        description=check.description,
+    )
+
+
+def broken(fault: BrokenShuffleError, layout: Layout) -> Result:
+    return Result(
+        name=fault.check,
+        size=layout.size,
+        status="fail",
+        summary=str(fault),
+        kind="structural",
+        description=GUARDS.get(fault.check, ""),
+        details=fault.details,
+    )
+
+
+def conserved(layout: Layout, samples: int) -> Result:
+    return Result(
+        name="permutation",
+        size=layout.size,
+        status="pass",
+        summary=f"No card was lost, duplicated or invented in {counted(samples, 'shuffle')}.",
+        kind="structural",
+        description=GUARDS["permutation"],
+        samples=samples,
+    )
+
+
+def _plain(number: float | None) -> float | None:
+    """A number that JSON can hold."""
+    return float(number) if number is not None and math.isfinite(number) else None
