@@ -2,8 +2,9 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from shuffleframe.contracts.errors import UsageError
@@ -20,6 +21,10 @@ class Strategy:
 
     `compiled` lets `verify` run the same function through Numba. `deterministic` says that it
     gives the same order every time, so that it is not expected to be uniform.
+
+    `formula(size, repeats, *parameters)` makes `mix` exact. It sorts all the orders into classes
+    that are equally likely after so many repeats, and yields for each class the number of its
+    orders and the chance of one of them.
     """
 
     name: str
@@ -29,6 +34,7 @@ class Strategy:
     compiled: bool = False
     deterministic: bool = False
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    formula: Callable[..., Iterable[tuple[int, Fraction]]] | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(NAME, self.name):
