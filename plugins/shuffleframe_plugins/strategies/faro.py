@@ -4,11 +4,19 @@ In a deck of odd size the larger packet is the one that gives the new top card: 
 in an out-shuffle, the bottom packet in an in-shuffle.
 """
 
+from __future__ import annotations
+
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import shuffleframe as sf
 from shuffleframe.contracts.text import counted
+from shuffleframe_plugins.strategies.faro_arithmetic import destination, faro_order, faro_path
+
+if TYPE_CHECKING:
+    import click
+
+__all__ = ["faro_in", "faro_order", "faro_out", "faro_path"]
 
 MOVES_LIMIT = 2**20  # the most card moves that playing out a cycle may take
 
@@ -28,27 +36,6 @@ def _interleave(cards: list[Any], first: int, second: int) -> None:
     before = cards.copy()
     for i in range(len(cards)):
         cards[i] = before[(second if i % 2 else first) + i // 2]
-
-
-def modulus(size: int, out: bool) -> int:
-    """The odd number modulo which a faro doubles positions."""
-    return size if size % 2 else size - 1 if out else size + 1
-
-
-def destination(position: int, size: int, out: bool) -> int:
-    """Where a faro sends a position, 0 being the top."""
-    if out and position == modulus(size, out):
-        return position  # the bottom card of an even deck stays there
-    return (2 * position + (not out)) % modulus(size, out)
-
-
-def cycle_length(size: int, out: bool) -> int:
-    """How many faros restore the deck: the multiplicative order of 2."""
-    base = modulus(size, out)
-    length, power = 1, 2 % base
-    while power > 1:
-        length, power = length + 1, 2 * power % base
-    return length
 
 
 def _is_out(subject: sf.Subject) -> bool | None:
@@ -81,7 +68,7 @@ class FaroCycle(sf.StructuralCheck):
         size = subject.layout.size
         if (out := _is_out(subject)) is None:
             return []
-        if (length := cycle_length(size, out)) * size > MOVES_LIMIT:
+        if (length := faro_order(size, out=out)) * size > MOVES_LIMIT:
             return []  # the formula, which is checked at every size, implies the cycle
         deck, rng = sf.Deck.of(range(size), backend), Random(subject.seed)
         for done in range(1, length + 1):
@@ -104,3 +91,10 @@ def shuffleframe_strategies() -> list[sf.Strategy]:
 @sf.hookimpl
 def shuffleframe_checks() -> list[sf.StructuralCheck]:
     return [FaroFormula(), FaroCycle()]
+
+
+@sf.hookimpl
+def shuffleframe_commands() -> list[click.Command]:
+    from shuffleframe_plugins.strategies.faro_commands import faro
+
+    return [faro]
