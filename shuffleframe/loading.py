@@ -4,16 +4,21 @@ import hashlib
 import importlib
 import importlib.machinery
 import importlib.util
+import io
 import os
+import pkgutil
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import ModuleType
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.text import describe
+
+_OURS = {"__main__", "shuffleframe", "shuffleframe_plugins"}
+_NEVER_HIDDEN = _OURS | sys.stdlib_module_names
 
 
 def load(target: str) -> ModuleType:
@@ -22,20 +27,18 @@ def load(target: str) -> ModuleType:
     path = Path(target).expanduser().resolve()
     if is_file and not path.is_file():
         raise UsageError(f"there is no file {target}")
-    folders = list(map(str, {path.parent: 0, _root(path): 0} if is_file else [Path.cwd()]))
-    new = [folder for folder in folders if folder not in sys.path]
-    sys.path[:0] = folders
+    folders = [_root(path), path.parent] if is_file else [Path.cwd()]
+    # Last on the path, so that a sibling named queue.py cannot break our own late imports.
+    sys.path += [folder for folder in dict.fromkeys(map(str, folders)) if folder not in sys.path]
     importlib.invalidate_caches()
     try:
-        return _import_file(path) if is_file else importlib.import_module(target)
+        with _preferring(folders[0]), _no_input():
+            return _import_file(path) if is_file else importlib.import_module(target)
     except (Exception, SystemExit) as error:
-        raise UsageError(f"cannot import {target}: {describe(error)}{_where(error)}") from error
-    finally:
-        # Last from now on, so that a sibling named queue.py cannot break our own late imports.
-        for folder in folders:
-            if folder in sys.path:
-                sys.path.remove(folder)
-        sys.path += new
+        message = f"cannot import {target}: {describe(error)}{_where(error)}"
+        if isinstance(error, EOFError | SystemExit):
+            message += '. Put the code that runs the program under if __name__ == "__main__":'
+        raise UsageError(message) from error
 
 
 @contextmanager
@@ -43,16 +46,48 @@ def borrowed(target: str) -> Iterator[ModuleType]:
     """Load a module, then forget it and its siblings: the next one may have its own helper.py."""
     path, before = list(sys.path), set(sys.modules)
     try:
-        yield load(target)
+        with chdir(Path.cwd()):  # games often change to the folder of their pictures
+            yield load(target)
     finally:
         folders = {Path(target).expanduser().resolve().parent, Path.cwd()}
-        folders |= {Path(folder) for folder in sys.path if folder not in path}
+        folders |= {Path(folder).resolve() for folder in sys.path if folder not in path}
         added = set(sys.modules) - before
-        local = {name for name in added if _homes(sys.modules[name]) & folders}
-        for name in added:
-            if name.partition(".")[0] in local:
-                del sys.modules[name]
+        _take_out({name for name in added if _homes(sys.modules[name]) & folders} - _OURS)
         sys.path[:] = path
+
+
+@contextmanager
+def _preferring(folder: Path) -> Iterator[None]:
+    """Let imports find the folder's helper.py, even if one from elsewhere was imported before."""
+    offered = {module.name for module in pkgutil.iter_modules([str(folder)])} - _NEVER_HIDDEN
+    rivals = {
+        name for name in offered & set(sys.modules) if folder not in _homes(sys.modules[name])
+    }
+    hidden = _take_out(rivals)
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        if str(folder) in sys.path:
+            sys.path.remove(str(folder))
+        _take_out(rivals)
+        sys.modules.update(hidden)
+
+
+@contextmanager
+def _no_input() -> Iterator[None]:
+    """A script that asks a question as it loads must not wait for ever on a muted prompt."""
+    stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO())
+    try:
+        yield
+    finally:
+        sys.stdin = stdin
+
+
+def _take_out(packages: set[str]) -> dict[str, ModuleType]:
+    """Remove top-level modules and their submodules from those imported, and return them."""
+    names = [name for name in list(sys.modules) if name.partition(".")[0] in packages]
+    return {name: sys.modules.pop(name) for name in names}
 
 
 def _homes(module: ModuleType) -> set[Path]:
@@ -61,7 +96,7 @@ def _homes(module: ModuleType) -> set[Path]:
     if spec is None or "." in spec.name:
         return set()
     places = spec.submodule_search_locations or ([spec.origin] if spec.has_location else [])
-    return {Path(place).parent for place in places}
+    return {Path(place).parent.resolve() for place in places}
 
 
 def _root(path: Path) -> Path:

@@ -39,6 +39,7 @@ class Catalogue(Generic[T]):
     def __init__(self, kind: str, plural: str, types: Callable[[], tuple[type, ...]]) -> None:
         self.kind, self.plural, self._types = kind, plural, types
         self._entries: dict[str, tuple[T, str]] | None = None
+        self._offered: dict[pluggy.HookImpl, list[Any] | str] = {}
 
     def __iter__(self) -> Iterator[T]:
         return (thing for thing, _ in self.entries().values())
@@ -70,15 +71,25 @@ class Catalogue(Generic[T]):
         return entries
 
     def _offers(self, hook: pluggy.HookImpl) -> list[Any]:
-        """Call one plugin's hook on its own, so that its failure stops no other."""
+        """Call a hook once, so that its things keep their identity and it warns only once."""
+        new = hook not in self._offered
+        if new:
+            self._offered[hook] = self._call(hook)
+        if isinstance(offered := self._offered[hook], list):
+            return offered
+        if new or hook.plugin_name in _requested:
+            _failed(hook.plugin_name, f"in shuffleframe_{self.plural}: {offered}")
+        return []
+
+    def _call(self, hook: pluggy.HookImpl) -> list[Any] | str:
+        """What one plugin's hook gives, or why it failed: its failure stops no other."""
         try:
             things: list[Any] = list(hook.function() or ())  # type: ignore[call-overload]
             for thing in things:
                 if not (isinstance(thing, self._types()) and getattr(thing, "name", None)):
                     raise TypeError(f"{thing!r} is not a named {self.kind}")
         except (Exception, SystemExit) as error:
-            _failed(hook.plugin_name, f"in shuffleframe_{self.plural}: {describe(error)}")
-            return []
+            return describe(error)
         return things
 
 
@@ -111,27 +122,37 @@ def register(plugin: object, name: str | None = None) -> None:
             plugin = load(argument)
         except UsageError as error:
             raise PluginError(f"the plugin {argument!r} failed to load: {error}") from error
-    if manager.is_registered(plugin):
+    known = manager.get_name(plugin)
+    if known in _requested:
         return
-    name = _add(manager, plugin, name or argument or _name_of(plugin))
+    name = known or _add(manager, plugin, name or argument or _name_of(plugin))
     _requested[name] = argument
     try:
+        if not manager.get_hookcallers(plugin):
+            raise PluginError(f"the plugin {name!r} has no hook, such as shuffleframe_strategies")
+        _forget()
         for catalogue in CATALOGUES:
-            catalogue.forget()
             catalogue.entries()
     except PluginError:
-        unregister(plugin)
+        del _requested[name]
+        if not known:
+            unregister(plugin)
         raise
 
 
 def unregister(plugin: object) -> None:
     """Remove a plugin, given as it was to `register`."""
     manager = _manager()
-    name = plugin if isinstance(plugin, str) else manager.get_name(plugin)
+    names = {argument: name for name, argument in _requested.items()}
+    name = names.get(plugin, plugin) if isinstance(plugin, str) else manager.get_name(plugin)
     if name is None or not manager.has_plugin(name):
         raise PluginError(f"{plugin!r} is not a registered plugin")
     manager.unregister(name=name)
     _requested.pop(name, None)
+    _forget()
+
+
+def _forget() -> None:
     for catalogue in CATALOGUES:
         catalogue.forget()
 
@@ -168,6 +189,7 @@ def _manager() -> pluggy.PluginManager:
             continue
         if not manager.is_registered(plugin):
             _add(manager, plugin, entry.name)
+    _forget()  # a plugin that used a deck as it loaded saw the catalogues without itself
     return manager
 
 

@@ -1,0 +1,96 @@
+"""Fixtures for the whole suite: a scratch folder, plugins that last one test, the command line."""
+
+import json
+import subprocess
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+import shuffleframe as sf
+from shuffleframe import registry
+from shuffleframe.cli.group import group
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def reports(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def _no_plugin_outlives_its_test(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    before = set(registry._requested)
+    yield
+    for name in set(registry._requested) - before:
+        sf.unregister(name)
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Work in an empty folder; `write(name, text)` puts a file there."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def write_file(name, text=""):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text), encoding="utf-8")
+        return name
+
+    yield write_file
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+@pytest.fixture
+def offer():
+    """`offer(strategies=[...], checks=[...])` registers a plugin for this test."""
+
+    def register(name="test-plugin", **kinds):
+        hooks = {f"shuffleframe_{kind}": _giving(things) for kind, things in kinds.items()}
+        sf.register(plugin := SimpleNamespace(**hooks), name)
+        return plugin
+
+    return register
+
+
+def _giving(things):
+    return lambda: things
+
+
+@pytest.fixture
+def cli(write, capfd):
+    """Run the command line in this process, in an empty folder."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            group([str(each) for each in arguments], prog_name="shuffleframe")
+        return Outcome(stop.value.code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def python(write):
+    """Run a new Python, in an empty folder, for what one process cannot show."""
+
+    def run(*arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        done = subprocess.run([sys.executable, *arguments], text=True, timeout=300, **options)
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    return run

@@ -1,0 +1,34 @@
+import json
+
+SLOW = ["numba", "llvmlite", "scipy", "matplotlib", "jinja2", "rich"]
+
+
+def imported(python, code, names):
+    tail = f"import json, sys; print(json.dumps([n for n in {names} if n in sys.modules]))"
+    outcome = python("-c", f"{code}\n{tail}")
+    assert outcome.err == ""
+    return json.loads(outcome.out.splitlines()[-1])
+
+
+def test_plugins_decks_and_light_commands_load_nothing_slow(python, write):
+    write(
+        "mine.py",
+        """
+        import shuffleframe as sf
+
+        def shuffleframe_strategies():
+            return [sf.Strategy("flip", lambda cards, rng: cards.reverse(), compiled=True)]
+        """,
+    )
+    code = """
+import shuffleframe as sf
+from shuffleframe.cli.group import group
+
+sf.register("mine.py")
+for backend in "array", "linked", "numpy":
+    sf.Deck(backend=backend).shuffle("flip,riffle*7,cut,faro-out,fisher-yates")
+sf.Grid(["ab", "cd"]).shuffle()
+for command in "list", "shuffle", "--help":
+    group([command], standalone_mode=False)
+"""
+    assert imported(python, code, [*SLOW, "pluggy"]) == ["pluggy"]
