@@ -11,12 +11,16 @@ from typing import Any
 import numba
 from numba.extending import intrinsic, register_jitable
 
-from shuffleframe.contracts import Array, Strategy
+from shuffleframe.contracts import Array, Strategy, UsageError
 from shuffleframe.shuffling.dependencies import dependencies
 from shuffleframe.shuffling.rng import stack_rng
 from shuffleframe.shuffling.twin import STATE_WORDS
 
 shuffle: Any = None  # each strategy gets a copy of _drive in whose globals this is its function
+
+_digests: dict[FunctionType, str] = {}  # of each function, when Numba was first given it
+
+Driver = Callable[[Array, Array, tuple[float, ...]], None]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -42,27 +46,43 @@ def _drive(orders: Array, state: Array, parameters: tuple[float, ...]) -> None:
         state[word] = rng.state[word]
 
 
-@functools.cache
-def driver(strategy: Strategy) -> Callable[[Array, Array, tuple[float, ...]], None]:
-    """A function that shuffles each row of `orders` once, and advances the rng's `state`.
-
-    The strategy is inlined into the loop, which keeps the rng in registers. Numba files its
-    cache under the function's name, so the name carries a digest of all that was compiled in.
-    """
+def driver(strategy: Strategy) -> Driver:
+    """A function that shuffles each row of `orders` once, and advances the rng's `state`."""
     functions, digest = dependencies(strategy.function)
+    if not functions:
+        raise UsageError(
+            f"only a plain function can be compiled, and {strategy.name} is a "
+            f"{type(strategy.function).__name__}. Register it with compiled=False."
+        )
     for function in functions:
         _make_callable(function)
+    return _compile(tuple(functions), digest)
+
+
+@functools.cache
+def _compile(functions: tuple[FunctionType, ...], digest: str) -> Driver:
+    """Inline the first function into the loop, which keeps the rng in registers.
+
+    Numba files its cache under the loop's name, so that carries a digest of all that is in it.
+    """
     ours = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     key = hashlib.sha256(digest.encode() + ours).hexdigest()
     drive = FunctionType(_drive.__code__, {**globals(), "shuffle": functions[0]})
     drive.__qualname__ = f"drive_{key[:24]}"
     # Loading from the cache imports each function's module by name.
     cache = all(function.__module__ in sys.modules for function in functions)
-    compiled: Callable[..., None] = numba.njit(drive, nogil=True, cache=cache)
+    compiled: Driver = numba.njit(drive, nogil=True, cache=cache)
     return compiled
 
 
-@functools.cache
 def _make_callable(function: FunctionType) -> None:
     """Let compiled code call a plain function. Unchecked, a wrong index would corrupt memory."""
-    register_jitable(boundscheck=True, forceinline=True)(function)
+    digest = dependencies(function)[1]
+    if function not in _digests:
+        register_jitable(boundscheck=True, forceinline=True)(function)
+    # Numba keeps a function's first machine code, so we would be verifying the old values.
+    if _digests.setdefault(function, digest) != digest:
+        raise UsageError(
+            f"a value or helper that {function.__name__} uses has changed since it was compiled. "
+            "Make the value a parameter, or start Python again."
+        )

@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
+from enum import Enum, EnumType
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -26,18 +27,23 @@ def dependencies(function: Callable[..., Any]) -> tuple[list[FunctionType], str]
             plain = getattr(value, "py_func", value)
             if plain not in functions:
                 functions.append(plain)
-                pending += [plain.__code__, plain.__defaults__, *_values_read(plain)]
+                defaults = plain.__defaults__, tuple((plain.__kwdefaults__ or {}).items())
+                pending += [plain.__code__, defaults, *_values_read(plain)]
             value = (plain.__module__, plain.__qualname__)
         elif isinstance(value, CodeType):
             pending += value.co_consts
             value = (value.co_code, value.co_names, value.co_varnames, value.co_argcount)
         elif isinstance(value, tuple):
             pending += value
-            value = len(value)
+            value = getattr(value, "_fields", len(value))
+        elif isinstance(value, Enum | EnumType):
+            kind: Any = type(value) if isinstance(value, Enum) else value
+            value = (value, dict(kind.__members__))
         elif isinstance(value, np.ndarray):
             value = (value.dtype, value.shape, value.tobytes())
         elif callable(value) or isinstance(value, ModuleType):
-            value = getattr(value, "__name__", type(value))  # its repr may hold an address
+            # Its repr may hold an address.
+            value = getattr(value, "__module__", ""), getattr(value, "__name__", type(value))
         digest.update(repr(value).encode() + b"\0")
     return functions, digest.hexdigest()
 

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -42,6 +43,13 @@ class Step:
                     f"{self.strategy.name} needs a value: {self.strategy.name}({name}=...)"
                 )
         return values
+
+    def bound(self) -> tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]:
+        """The function, and what follows (cards, rng) in a call: by position, and by name."""
+        values = self.arguments()
+        named = [each.name for each in self.strategy.parameters if each.kind == each.KEYWORD_ONLY]
+        keywords = {name: values.pop(name) for name in named}
+        return self.strategy.function, tuple(values.values()), keywords
 
 
 @dataclass(frozen=True)
@@ -85,13 +93,14 @@ class Routine:
 
     def function(self) -> Callable[[list[Any], Random], None]:
         """The whole routine as one function that shuffles a list in place."""
-        calls = [(step.strategy.function, step.arguments(), step.repeats) for step in self.steps]
+        calls = [(*step.bound(), step.repeats) for step in self.steps]
 
         def shuffle(cards: list[Any], rng: Random) -> None:
-            for function, arguments, repeats in calls:
+            limit = 2 * len(cards) + 1  # a result may be endless
+            for function, arguments, keywords, repeats in calls:
                 for _ in range(repeats):
-                    if is_result(result := function(cards, rng, **arguments)):
-                        cards[:] = result
+                    if is_result(result := function(cards, rng, *arguments, **keywords)):
+                        cards[:] = islice(result, limit)
 
         return shuffle
 
@@ -111,6 +120,8 @@ def as_routine(shuffle: RoutineLike) -> Routine:
     if isinstance(shuffle, str):
         return parse(shuffle)
     if not isinstance(shuffle, Strategy):
+        if not callable(shuffle):
+            raise UsageError(f"a shuffle is a name or a function, not a {type(shuffle).__name__}")
         shuffle = Strategy(getattr(shuffle, "__name__", "function"), shuffle)
     return Routine((Step(shuffle, {}),))
 

@@ -35,10 +35,11 @@ class Twin(Random):
         values = range(start) if stop is None else range(start, stop, step)
         if not values:
             raise ValueError("empty range for randrange()")
-        draw, span = (self._quarter, 2**16) if len(values) <= SMALL else (self._word, 2**64)
+        count = values.index(values[-1]) + 1  # len() overflows past 2^63
+        bits = 16 if count <= SMALL else max(64, count.bit_length())
         while True:
-            high, low = divmod(draw() * len(values), span)
-            if low >= span % len(values):
+            high, low = divmod(self.getrandbits(bits) * count, 1 << bits)
+            if low >= (1 << bits) % count:
                 return values[high]
 
     def randint(self, a: int, b: int) -> int:
@@ -48,6 +49,8 @@ class Twin(Random):
         return (self._word() >> 11) * 2.0**-53
 
     def getrandbits(self, k: int, /) -> int:
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
         if k > 64:
-            return self._word() << (k - 64) | self.getrandbits(k - 64)
+            return int.from_bytes(self._word(k // 64 + 1).tobytes()) >> (64 - k % 64)
         return self._quarter() >> (16 - k) if k <= 16 else self._word() >> (64 - k)
