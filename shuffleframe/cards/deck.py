@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from random import Random, SystemRandom
 from typing import Any, Self
 
 from shuffleframe import registry
 from shuffleframe.cards.card import factory_order
-from shuffleframe.contracts import Backend, EmptyDeckError
+from shuffleframe.contracts import Backend, EmptyDeckError, UsageError
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import RoutineLike, as_routine
 
@@ -38,7 +39,7 @@ class Deck:
         return len(self._indices)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self._items.__getitem__, self._indices)
+        return map(self._items.__getitem__, self._order())
 
     def __eq__(self, other: object) -> bool:
         return list(self) == list(other) if isinstance(other, Deck) else NotImplemented
@@ -51,7 +52,7 @@ class Deck:
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self), _indices=self.backend.factory(list(self._indices)))
+        vars(twin).update(vars(self), _indices=self.backend.factory(list(self._order())))
         return twin
 
     def copy(self) -> Self:
@@ -70,7 +71,9 @@ class Deck:
         The default `rng` is the operating system's, so that all 52! orders can occur. If the
         shuffle raises or loses a card (BrokenShuffleError), the deck stays as it was.
         """
-        before = list(self._indices)
+        if isinstance(rng, int):
+            raise UsageError(f"rng must be a generator, not a seed: rng=random.Random({rng})")
+        before = list(self._order())
         cards = before.copy()
         as_routine(strategy).function()(cards, SystemRandom() if rng is None else rng)
         order = as_order(before, cards, lambda index: str(self._items[index]))
@@ -83,6 +86,10 @@ class Deck:
     def in_shuffle(self) -> None:
         """A perfect shuffle that makes the top card second."""
         self.shuffle("faro-in")
+
+    def _order(self) -> Iterator[int]:
+        """The indices, and one more at most: a broken backend's may never end."""
+        return islice(self._indices, len(self._items) + 1)
 
     def _at(self, position: int) -> Any:
         return self._items[self._indices[position]]

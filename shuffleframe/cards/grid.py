@@ -19,7 +19,7 @@ class Grid:
     """
 
     def __init__(self, rows: Iterable[Iterable[Any]], backend: str | Backend = "array") -> None:
-        table = [list(row) for row in rows]
+        table = [_cells_of(row) for row in rows]
         widths = sorted({len(row) for row in table})
         if len(widths) != 1 or widths == [0]:
             raise UsageError(f"a grid needs rows of one length, at least 1; these have {widths}")
@@ -64,6 +64,12 @@ class Grid:
         if not (0 <= row < rows and 0 <= column < columns):
             raise IndexError(f"a {rows}x{columns} grid has no cell at row {row}, column {column}")
         return row * columns + column
+
+
+def _cells_of(row: Iterable[Any]) -> list[Any]:
+    if not isinstance(row, Iterable):
+        raise UsageError(f"a grid is made of rows, as in [[1, 2], [3, 4]]; {row!r} is not a row")
+    return list(row)
 
 
 def in_rows(cells: list[Any], columns: int) -> list[list[Any]]:

@@ -1,17 +1,50 @@
 """Running the structural checks with each backend."""
 
-from collections.abc import Iterator, Sequence
+import operator
+from collections import deque
+from collections.abc import Iterator, MutableSequence, Sequence
 from dataclasses import replace
 from random import Random
+from typing import Any
 
-from shuffleframe.contracts import Backend, BrokenShuffleError, Finding, StructuralCheck, Subject
+from shuffleframe.contracts import (
+    Backend,
+    BrokenShuffleError,
+    Finding,
+    StructuralCheck,
+    Subject,
+    UsageError,
+)
 from shuffleframe.contracts.text import describe
 from shuffleframe.report import Result
 from shuffleframe.sources.base import Source
 from shuffleframe.sources.target import Target
 from shuffleframe.verification.results import result_of
 
-_PLAIN_LIST = Backend("list", list)
+
+class _Reference(MutableSequence[int]):
+    """A sound backend with nothing beyond the contract, so a check that wants more fails on it."""
+
+    def __init__(self, values: list[int]) -> None:
+        self._values = list(values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._values)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._values[operator.index(index)]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._values[operator.index(index)] = value
+
+    def __delitem__(self, index: Any) -> None:
+        del self._values[operator.index(index)]
+
+    def insert(self, index: int, value: int) -> None:
+        self._values.insert(index, value)
 
 
 class Inspection:
@@ -19,7 +52,9 @@ class Inspection:
 
     def __init__(self, target: Target, source: Source, seed: int, deterministic: bool) -> None:
         self._source = source
-        self._fault: BrokenShuffleError | None = None
+        self._fault: BrokenShuffleError | UsageError | None = None
+        self._given: list[list[int]] = []  # the orders that the check in hand has had
+        self._again: deque[list[int]] = deque()  # those that it is to have once more
         steps = target.routine.steps if target.routine else ()
         names = tuple(step.strategy.name for step in steps for _ in range(step.repeats))
         self._subject = Subject(
@@ -37,26 +72,40 @@ class Inspection:
     def _shuffle(self, cards: list[int], rng: Random) -> None:
         """The subject shuffles a list of its own, so no backend can make it go wrong."""
         try:
-            order = self._source.order(rng)
-        except BrokenShuffleError as fault:
+            order = self._again.popleft() if self._again else self._source.order(rng)
+        except (BrokenShuffleError, UsageError) as fault:
             self._fault = fault
             raise
+        self._given.append(order)
         cards[:] = [cards[index] for index in order]
 
     def _findings(self, check: StructuralCheck, backend: Backend) -> list[Finding]:
-        try:
-            findings = check.inspect(self._subject, backend)
-        except (Exception, SystemExit) as error:
-            if self._fault:
-                raise self._fault from self._fault.__cause__
-            findings = [Finding(f"Using it raised {describe(error)}", broken=True)]
+        self._given, self._again = [], deque()
+        findings = self._attempt(check, backend)
+        if isinstance(findings, BaseException):
+            findings = [Finding(f"Using it raised {describe(findings)}", broken=True)]
         if not any(finding.broken for finding in findings):
             return findings
-        # What goes wrong on a plain list as well is not the backend's doing.
-        if any(finding.broken for finding in check.inspect(self._subject, _PLAIN_LIST)):
-            return findings
+        # What also goes wrong on a sound backend, with the same orders, is not the backend's doing.
+        self._again = deque(self._given)
+        control = self._attempt(check, Backend("reference", _Reference))
+        if isinstance(control, BaseException):
+            raise RuntimeError(f"the check {check.name!r} crashed") from control
+        if any(finding.broken for finding in control):
+            return control
         blame = f"The backend {backend.name!r} is broken. "
         return [
             replace(each, summary=blame + each.summary) if each.broken else each
             for each in findings
         ]
+
+    def _attempt(self, check: StructuralCheck, backend: Backend) -> list[Finding] | BaseException:
+        """The findings, or what was raised instead. The subject's own fault ends the inspection."""
+        outcome: list[Finding] | BaseException
+        try:
+            outcome = list(check.inspect(self._subject, backend))
+        except (Exception, SystemExit) as error:
+            outcome = error
+        if self._fault:
+            raise self._fault from self._fault.__cause__
+        return outcome

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -21,6 +22,11 @@ def _difference(found: Sequence[Any], wanted: Sequence[Any]) -> str | None:
         if held != due:
             return f"position {position} held {held}, not {due}"
     return None
+
+
+def _read(stored: MutableSequence[int]) -> list[int]:
+    """What a sequence holds. A broken one may never end."""
+    return list(islice(stored, len(stored) + 1))
 
 
 def _verdict(fault: str | None, lead: str, success: str) -> list[sf.Finding]:
@@ -53,7 +59,7 @@ class SequenceContract(sf.StructuralCheck):
         stored, model = backend.factory(list(range(size))), list(range(size))
         for step, operate in self._steps(size):
             got, due = operate(stored), operate(model)
-            fault = _difference(list(stored), model)
+            fault = _difference(_read(stored), model)
             if got != due or len(stored) != len(model):
                 fault = f"it gave {got} and had length {len(stored)}, not {due} and {len(model)}"
             if fault:
@@ -87,9 +93,9 @@ class IndependentCopies(sf.StructuralCheck):
     def _shared(self, backend: sf.Backend) -> str | None:
         """Write to a second sequence, and to the backend's own copy if it makes them."""
         first = backend.factory([0, 1, 2])
-        for other in backend.factory(list(first)), getattr(first, "copy", [0].copy)():
+        for other in backend.factory([0, 1, 2]), getattr(first, "copy", [0].copy)():
             other[0] = 2
-        return _difference(list(first), [0, 1, 2])
+        return _difference(_read(first), [0, 1, 2])
 
 
 class SameOrder(sf.StructuralCheck):
