@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from shuffleframe.cards.grid import in_rows
-from shuffleframe.contracts import Array, BrokenShuffleError, Layout
+from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.text import abridged, describe
 from shuffleframe.loading import user_frames
 from shuffleframe.shuffling.conservation import as_order
@@ -24,6 +24,11 @@ from shuffleframe.sources.base import Chunk, Source, first_broken
 from shuffleframe.sources.signature import Call, RngFactory, standard_rng
 
 FRAMES = 12  # of a traceback, counted from the error
+_HANDED = {
+    Random: "rng was a random.Random, whose randint(a, b) includes b.",
+    np.random.RandomState: "rng was a numpy.random.RandomState, whose randint(a, b) excludes b.",
+    np.random.Generator: "rng was a numpy.random.Generator.",
+}
 
 
 class FunctionSource(Source):
@@ -56,17 +61,19 @@ class FunctionSource(Source):
 
     def _choose_rng(self, trial: Chunk) -> Array:
         """Draw with the first kind of generator that has the methods that the function calls."""
-        faults = []
+        faults, misfits = [], []
         for make_rng in self._rngs:
             self._make_rng = make_rng
             try:
                 return self.draw(trial)
+            except UsageError as misfit:
+                misfits.append(misfit)
             except BrokenShuffleError as fault:
                 if not isinstance(fault.__cause__, AttributeError | TypeError):
                     raise
                 faults.append(fault)
-        # Of the generators that it got anywhere with, blame the first.
-        raise min(faults, key=lambda fault: getattr(fault.__cause__, "obj", None) is not None)
+        # Its own mistake shows under the first generator that was not the cause.
+        raise (faults or misfits)[0]
 
     def order(self, rng: Random) -> list[int]:
         seed = np.random.SeedSequence(rng.getrandbits(128))
@@ -103,7 +110,9 @@ class FunctionSource(Source):
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too: a subject does not get to end the run
-            raise _raised(error, self._fresh(order)) from error
+            if rng is not None and isinstance(error, AttributeError) and error.obj is rng:
+                raise _misfit(error) from error
+            raise _raised(error, self._fresh(order), rng) from error
         return self._flattened(cards, *self._shape) if self._shape else cards
 
     def _listed(self, result: Any) -> list[Any]:
@@ -124,11 +133,20 @@ class FunctionSource(Source):
         return [cell for row in board for cell in row]
 
 
-def _raised(error: BaseException, given: list[Any]) -> BrokenShuffleError:
+def _misfit(error: AttributeError) -> UsageError:
+    """No verdict: the function may be sound with the generator that it was written for."""
+    return UsageError(
+        f"the function uses rng.{error.name}, which the generator that it was handed lacks. "
+        "If it needs a generator of your own, wrap it and pass that: def shuffle(cards): ..."
+    )
+
+
+def _raised(error: BaseException, given: list[Any], rng: Any) -> BrokenShuffleError:
     frames = traceback.format_list(user_frames(error)[-FRAMES:])
     return BrokenShuffleError(
         f"The shuffle raised {describe(error)}",
         "runs",
         input=abridged(repr(given)),
         traceback="".join(frames) + describe(error),
+        **({"generator": _HANDED[type(rng)]} if type(rng) in _HANDED else {}),
     )
