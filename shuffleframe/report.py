@@ -1,6 +1,7 @@
 """A report: plain data that round-trips through JSON."""
 
 import json
+import math
 import os
 import re
 import secrets
@@ -121,7 +122,7 @@ class Report:
                 saved = file.read(MAX_BYTES + 1)
             if len(saved) > MAX_BYTES:
                 raise UsageError(f"it is larger than the limit of {MAX_BYTES // 2**20} MiB")
-            return cls.from_dict(json.loads(saved, parse_constant=_refuse))
+            return cls.from_dict(json.loads(saved, parse_float=_finite, parse_constant=_finite))
         except json.JSONDecodeError as error:
             raise UsageError(f"cannot read {path}: it is not one JSON report ({error})") from None
         except RecursionError:
@@ -153,8 +154,10 @@ def reporters(formats: Formats) -> list[Reporter]:
     return [registry.reporters[name] for name in dict.fromkeys(name.strip() for name in names)]
 
 
-def _refuse(constant: str) -> float:
-    raise UsageError(f"{constant} is not a JSON number")
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise UsageError(f"{text[:30]} is not a finite number")
+    return number
 
 
 def _write(path: Path, text: str) -> Path:

@@ -19,5 +19,9 @@ def shuffleframe_commands() -> list[click.Command]:
 
 def main() -> None:
     from shuffleframe.cli.group import group
+    from shuffleframe.cli.streams import hang_up
 
-    group(prog_name="shuffleframe")
+    try:
+        group(prog_name="shuffleframe")
+    finally:
+        hang_up()

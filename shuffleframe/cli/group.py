@@ -1,6 +1,6 @@
 """The `shuffleframe` command itself: it finds subcommands, and turns errors into exit statuses."""
 
-import os
+import io
 import sys
 import warnings
 from collections.abc import Iterator
@@ -38,19 +38,22 @@ class _Group(click.Group):
 
 @contextmanager
 def _statuses() -> Iterator[None]:
-    """Left to itself, click exits with 1, which means "biased", on Ctrl-C and on a closed pipe."""
+    """Click would exit with 1, which means "biased", on an error, Ctrl-C or a closed pipe."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", PluginWarning)
         warnings.showwarning = lambda message, *details: status.say(f"Warning: {message}")
         try:
             yield
-        except (click.ClickException, click.exceptions.Exit):
+        except click.exceptions.Exit:
             raise
+        except click.ClickException as error:
+            error.show(message := io.StringIO())
+            status.say(message.getvalue().rstrip())
+            sys.exit(status.USAGE if error.exit_code == status.FAIL else error.exit_code)
         except (KeyboardInterrupt, click.Abort):
             status.say("Stopped.")
             sys.exit(status.INCONCLUSIVE)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(BROKEN_PIPE)
         except Exception as error:
             sys.exit(status.explain(error))

@@ -1,11 +1,13 @@
 """Where a command's reports go: to the screen, and to files."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from shuffleframe import registry
+from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.text import printable
 from shuffleframe.report import Report, reporters, write_index
@@ -20,8 +22,8 @@ class Output:
         self._screen = registry.reporters["json" if as_json else "terminal"]
         self._reports: list[Report] = []
         if self._formats:
-            nearest = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
             try:
+                nearest = next(each for each in (out, *out.absolute().parents) if each.exists())
                 tempfile.TemporaryFile(dir=nearest).close()
             except OSError as error:
                 raise UsageError(f"cannot write in {out}: {error.strerror}") from None
@@ -30,9 +32,12 @@ class Output:
         """Files first, in case the pipe is closed; the verdict is shown even if they fail."""
         if self._reports and not self._as_json:
             click.echo()
+        if report.stem.lower() in (each.stem.lower() for each in self._reports):
+            report = replace(report, key=f"{report.key[:8]}-{len(self._reports) + 1}")
         self._reports.append(report)
         try:
-            paths = report.write(self._out, self._formats)
+            with muted():
+                paths = report.write(self._out, self._formats)
         finally:
             self._screen.show(report)
         self._name(paths, "  Report")
@@ -40,7 +45,8 @@ class Output:
     def finish(self) -> None:
         if len(self._reports) < 2:
             return
-        paths = write_index(self._reports, self._out, self._formats)
+        with muted():
+            paths = write_index(self._reports, self._out, self._formats)
         if not self._as_json:
             click.echo()
             self._screen.show_index(self._reports)

@@ -12,7 +12,7 @@ from shuffleframe.cli import options
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import BrokenShuffleError, ShuffleframeError
 from shuffleframe.contracts.text import describe
-from shuffleframe.shuffling.routine import parse
+from shuffleframe.shuffling.routine import Routine, parse
 
 
 @click.command(short_help="Shuffle a deck and print it.")
@@ -45,14 +45,18 @@ def shuffle(
     routine = parse(",".join(strategies) or "fisher-yates")
     layout = layout_for(routine, size, max_rank, shape)
     items = list(layout.labels or range(layout.size))
-    deck = (
-        Grid(in_rows(items, layout.shape[1]), backend) if layout.shape else Deck.of(items, backend)
-    )
+    with muted():
+        board = layout.shape and in_rows(items, layout.shape[1])
+        deck = Grid(board, backend) if board else Deck.of(items, backend)
+        _apply(routine, deck, None if seed is None else Random(seed))
+        text = json.dumps(list(deck)) if as_json else str(deck)
+    click.echo(text)
+
+
+def _apply(routine: Routine, deck: Deck | Grid, rng: Random | None) -> None:
     try:
-        with muted():
-            deck.shuffle(routine, None if seed is None else Random(seed))
+        deck.shuffle(routine, rng)
     except ShuffleframeError:
         raise
     except (Exception, SystemExit) as error:
         raise BrokenShuffleError(f"{routine} raised {describe(error)}") from error
-    click.echo(json.dumps(list(deck)) if as_json else str(deck))

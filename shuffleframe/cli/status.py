@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Iterable
+from contextlib import suppress
 
 import click
 
@@ -17,7 +18,8 @@ def overall(statuses: Iterable[int]) -> int:
 
 
 def say(message: object) -> None:
-    click.echo(printable(str(message)), err=True)
+    with suppress(OSError):  # with nobody listening, the exit status must still be right
+        click.echo(printable(str(message)), err=True)
 
 
 def explain(error: BaseException) -> int:

@@ -1,12 +1,12 @@
 """Keeping standard output for the report alone, and showing progress beside it."""
 
 import ctypes
+import functools
 import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from pathlib import Path
+from contextlib import contextmanager, redirect_stdout, suppress
 
 from shuffleframe.cli import status
 from shuffleframe.contracts.text import printable
@@ -16,21 +16,42 @@ LOG_SECONDS = 10  # between lines of progress, where there is no terminal to red
 
 @contextmanager
 def muted() -> Iterator[None]:
-    """Discard what users' code prints, be it through Python, C or a child process."""
+    """Discard what users' code prints, be it through Python, C or a child process.
+
+    Nor may that code end the program, with a status that would read as a verdict.
+    """
     sys.stdout.flush()
     saved = os.dup(1)
     # Left open: a logger that was set up meanwhile may hold on to it.
-    sink = Path(os.devnull).open("w", encoding="utf-8", errors="replace")  # noqa: SIM115
-    os.dup2(sink.fileno(), 1)
+    sink = os.fdopen(_nowhere(), "w", encoding="utf-8", errors="replace", closefd=False)
+    os.dup2(_nowhere(), 1)
     try:
         with redirect_stdout(sink):
             yield
+    except SystemExit as stop:
+        raise RuntimeError("a plugin called sys.exit()") from stop
     finally:
         sys.stdout.flush()
         if os.name == "posix":
             ctypes.CDLL(None).fflush(None)
         os.dup2(saved, 1)
         os.close(saved)
+
+
+def hang_up() -> None:
+    """End the output: users' code may print at exit, and flushing a closed pipe sets status 120."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os.dup2(_nowhere(), 1)
+    try:
+        sys.stderr.flush()
+    except OSError:
+        os.dup2(_nowhere(), 2)
+
+
+@functools.cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
 
 
 @contextmanager

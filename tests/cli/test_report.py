@@ -1,0 +1,61 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import shuffleframe as sf
+
+
+@pytest.fixture(scope="module")
+def report():
+    return sf.verify(lambda cards: cards[1:], size=3)
+
+
+@pytest.fixture
+def saved(report, write):
+    return write("saved.json", json.dumps(report.to_dict()))
+
+
+def test_a_saved_report_is_shown_and_written_again(cli, report, saved):
+    outcome = cli("report", saved, "--format", "html", "--out", "site")
+    assert outcome.status == 0
+    assert report.summary in outcome.out
+    assert report.summary in Path("site", f"{report.stem}.html").read_text()
+    assert cli("report", saved, "--json", "--no-report").reports == [report.to_dict()]
+    assert not Path("reports").exists()
+
+
+def test_two_runs_of_one_subject_both_get_a_page(cli, report, saved, write):
+    write("other.json", json.dumps(replace(report, summary="Another run.").to_dict()))
+    cli("report", saved, "other.json", "--format", "html")
+    index = Path("reports/index.html")
+    pages = set(Path("reports").iterdir()) - {index}
+    assert sorted("Another run." in page.read_text() for page in pages) == [False, True]
+    assert all(page.name in index.read_text() for page in pages)
+
+
+def test_one_unreadable_file_stops_all_writing(cli, saved, write):
+    outcome = cli("report", saved, write("bad.json", "{"))
+    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.err.startswith("Error: cannot read bad.json")
+    assert not Path("reports").exists()
+
+
+def test_a_plugin_adds_a_format(cli, offer, report, saved):
+    class Verdict(sf.Reporter):
+        name, suffix = "verdict", ".verdict"
+
+        def render(self, report):
+            print("rendering")
+            return report.verdict
+
+    offer(reporters=[Verdict()])
+    assert cli("report", saved, "--format", "verdict", "--json").reports == [report.to_dict()]
+    assert Path("reports", f"{report.stem}.verdict").read_text() == "fail"
+
+
+@pytest.mark.parametrize("out", ["saved.json", "saved.json/below", "x" * 300])
+def test_a_folder_that_cannot_be_written_is_refused(cli, saved, out):
+    outcome = cli("report", saved, "--out", out)
+    assert (outcome.status, outcome.out) == (2, "")
