@@ -103,11 +103,11 @@ class Report:
         import msgspec
 
         schema = data.get("schema") if isinstance(data, Mapping) else None
-        if not isinstance(schema, int):
+        if schema is None:
             raise UsageError("it is not a shuffleframe report: it has no schema number")
         if schema != SCHEMA:
             raise UsageError(
-                f"it has schema {schema}, and shuffleframe {__version__} reads {SCHEMA}"
+                f"it has schema {schema!r:.30}, and shuffleframe {__version__} reads {SCHEMA}"
             )
         try:
             return msgspec.convert(data, cls)

@@ -36,6 +36,8 @@ def test_a_report_saved_by_windows_is_read(report, tmp_path, encoding):
         (b"{}\n{}", "not one JSON report"),
         (b"[]", "no schema number"),
         (b'{"schema": 2}', "has schema 2"),
+        (b'{"schema": "1"}', "has schema '1'"),
+        (b'{"schema": 1.0}', r"Expected `int`.*\$.schema"),
         (b'{"schema": 1}', "missing required field `subject`"),
         (b'{"schema": 1, "verdict": "fine"}', r"\$.verdict"),
         (b'{"schema": 1, "alpha": NaN}', "NaN is not a finite number"),
