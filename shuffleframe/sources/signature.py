@@ -12,8 +12,9 @@ import numpy as np
 from numpy.random import RandomState
 
 from shuffleframe.contracts import UsageError
+from shuffleframe.shuffling.routine import is_result
 
-Call = Callable[[list[Any], Any], Any]
+Call = Callable[[Any, Any], Any]  # of (cards, rng)
 RngFactory = Callable[[np.random.SeedSequence], Any]
 
 # Other names than `rng` get a generator only if they have no default.
@@ -60,7 +61,21 @@ def adapt(function: Callable[..., Any], name: str) -> tuple[Call, list[RngFactor
             f"cannot call {name}{signature}: it must take the list to shuffle, may take an rng, "
             "and must need nothing else. Wrap it: def shuffle(cards, rng): ..."
         ) from None
-    return _caller(function, place), _rngs(wanted, function) if wanted else []
+    call = _caller(function, place)
+    cards = next(each for each in parameters if each is not wanted)
+    if "ndarray" in str(cards.annotation).lower():
+        call = _on_array(call)
+    return call, _rngs(wanted, function) if wanted else []
+
+
+def _on_array(call: Call) -> Call:
+    """A function written for an array may be fair, and yet raise on a list."""
+
+    def shuffle(cards: list[Any], rng: Any) -> Any:
+        result = call(array := np.array(cards), rng)
+        return result if is_result(result) else array
+
+    return shuffle
 
 
 def _rng_parameter(signature: inspect.Signature) -> inspect.Parameter | None:

@@ -33,6 +33,18 @@ def drain(cards):
         yield cards.pop(min(1, len(cards) - 1))
 
 
+def rotate_array(cards: np.ndarray):
+    cards[np.arange(cards.size) - 1] = cards.copy()
+
+
+def rotated_array(rng, cards: "np.typing.NDArray"):
+    return cards[(cards + 1) % cards.size]
+
+
+def flip_array(rows: np.ndarray):
+    rows[[0, 1], :] = rows[[1, 0], :]
+
+
 def reuse(cards, rng):
     SHARED[:] = rng.sample(cards, len(cards))
     return SHARED
@@ -44,6 +56,8 @@ def reuse(cards, rng):
     [
         rotate,
         drain,
+        rotate_array,
+        rotated_array,
         lambda cards: rotate(cards) or cards,
         lambda cards: rotate(cards) or True,
         lambda cards: rotate(cards) or len(cards),
@@ -63,6 +77,7 @@ def test_every_way_to_give_a_result(function, size):
     "function",
     [
         lambda rows: rows.reverse(),
+        flip_array,
         lambda rows: tuple(map(tuple, rows[::-1])),
         lambda rows: np.flipud(rows),
         lambda rows: (iter(row) for row in reversed(rows)),
