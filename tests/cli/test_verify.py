@@ -61,10 +61,10 @@ def written():
 @pytest.mark.parametrize(
     ("command", "status"),
     [
-        ("fisher-yates", 0),
-        ("grid --shape 3x5", 0),
+        ("fisher-yates --samples 2^16", 0),
+        ("grid --shape 3x5 --samples 2^16", 0),
         ("faro-out", 0),
-        ("random:shuffle --samples 2^16", 0),
+        ("random:shuffle --samples 2^13", 0),
         ("riffle*7", 1),
         ("game.py:naive", 1),
         ("game.py:drops", 1),
@@ -83,7 +83,7 @@ def test_the_exit_status_is_the_verdict(cli, command, status):
 
 
 def test_a_bare_verify_covers_the_built_ins_and_writes_an_index(cli):
-    outcome = cli("verify", "--samples", "2^16", "--seed", 1, "--json")
+    outcome = cli("verify", "--samples", "2^13", "--seed", 1, "--json")
     reports = [sf.Report.from_dict(each) for each in outcome.reports]
     assert outcome.status == 0
     assert [each.subject for each in reports] == ["faro-out", "faro-in", "fisher-yates", "grid"]

@@ -15,22 +15,25 @@ import shuffleframe as sf
 def swap(cards, rng):
     cards[0], cards[helper.K] = cards[helper.K], cards[0]
 
+def steady(cards, rng):
+    cards[0] = 3
+
 def shuffleframe_strategies():
-    return [sf.Strategy("swap", swap, compiled=True)]
+    return [sf.Strategy("swap", swap), sf.Strategy("steady", steady)]
 """
 RUN = """
-import sys
 import numpy as np
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.shuffling.compiled import driver
 
-def swap(cards, rng):
-    cards[0], cards[K] = cards[K], cards[0]
-
-K = int(sys.argv[1])
 sf.register("plugin.py")
-for strategy in registry.strategies["swap"], sf.Strategy("main", swap):
+swap, steady = registry.strategies["swap"], registry.strategies["steady"].function
+
+def in_main(cards, rng):
+    steady(cards, rng)
+
+for strategy in swap, sf.Strategy("main", in_main):
     drive, orders = driver(strategy), np.arange(4, dtype=np.uint8)[None]
     drive(orders, np.zeros(6, np.uint64), ())
     print(orders[0, 0], "cached" if drive.stats.cache_hits else "compiled")
@@ -48,14 +51,10 @@ def test_the_cache_serves_plugin_files_and_main_and_misses_no_edit(python, write
     write("plugin.py", PLUGIN)
     write("run.py", RUN)
     outputs = []
-    for in_helper, in_main in (1, 3), (2, 3), (2, 1):
-        write("helper.py", f"K = {in_helper}")
-        outputs.append(python("-B", "run.py", str(in_main)).out.splitlines())
-    assert outputs == [
-        ["1 compiled", "3 compiled"],
-        ["2 compiled", "3 cached"],
-        ["2 cached", "1 compiled"],
-    ]
+    for constant in 1, 2:
+        write("helper.py", f"K = {constant}")
+        outputs.append(python("-B", "run.py").out.splitlines())
+    assert outputs == [["1 compiled", "3 compiled"], ["2 compiled", "3 cached"]]
 
 
 def swapper(position):

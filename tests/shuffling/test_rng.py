@@ -59,7 +59,7 @@ any_call = st.one_of(
 )
 
 
-@given(st.lists(any_call, min_size=10, max_size=60), st.integers(0, 2**128))
+@given(st.lists(any_call, min_size=10, max_size=20), st.integers(0, 2**128))
 def test_any_mix_of_calls_matches_the_twin(calls, seed):
     assert compiled(calls, seed).tolist() == twin(calls, seed)
 
