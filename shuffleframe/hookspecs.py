@@ -10,7 +10,14 @@ import pluggy
 if TYPE_CHECKING:
     import click
 
-    from shuffleframe.contracts import Backend, Check, Reporter, Strategy, StructuralCheck
+    from shuffleframe.contracts import (
+        Backend,
+        Check,
+        Diagnosis,
+        Reporter,
+        Strategy,
+        StructuralCheck,
+    )
 
 hookspec = pluggy.HookspecMarker("shuffleframe")
 hookimpl = pluggy.HookimplMarker("shuffleframe")
@@ -31,6 +38,12 @@ def shuffleframe_backends() -> Iterable[Backend]:
 @hookspec
 def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
     """Checks, which every verification runs wherever they apply."""
+    return ()
+
+
+@hookspec
+def shuffleframe_diagnoses() -> Iterable[Diagnosis]:
+    """Ways to recognise a bug from a failed shuffle's output. They never change a verdict."""
     return ()
 
 

@@ -14,6 +14,7 @@ from shuffleframe import hookspecs
 from shuffleframe.contracts import (
     Backend,
     Check,
+    Diagnosis,
     PluginError,
     PluginWarning,
     Reporter,
@@ -104,10 +105,18 @@ backends: Catalogue[Backend] = Catalogue("backend", "backends", lambda: (Backend
 checks: Catalogue[Check | StructuralCheck] = Catalogue(
     "check", "checks", lambda: (Check, StructuralCheck)
 )
+diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))
 commands: Catalogue[click.Command] = Catalogue("command", "commands", _command_types)
 
-CATALOGUES: tuple[Catalogue[Any], ...] = (strategies, backends, checks, reporters, commands)
+CATALOGUES: tuple[Catalogue[Any], ...] = (
+    strategies,
+    backends,
+    checks,
+    diagnoses,
+    reporters,
+    commands,
+)
 
 
 def register(plugin: object, name: str | None = None) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from shuffleframe import __version__, registry
-from shuffleframe.contracts import HeatMap, Histogram, Reporter, UsageError
+from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
 
 SCHEMA = 1
 FORMATS = ("html", "json")
@@ -50,15 +50,6 @@ class Result:
     @property
     def check(self) -> str:
         return self.name.partition(":")[0]
-
-
-@dataclass(frozen=True)
-class Cause:
-    """A likely reason for a failure."""
-
-    cause: str
-    evidence: str
-    fix: str
 
 
 @dataclass(frozen=True, kw_only=True)

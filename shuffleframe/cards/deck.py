@@ -1,6 +1,7 @@
 """A deck: some items, and a backend that holds their order."""
 
 import copy
+import warnings
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random, SystemRandom
@@ -73,9 +74,12 @@ class Deck:
         """
         if isinstance(rng, int):
             raise UsageError(f"rng must be a generator, not a seed: rng=random.Random({rng})")
+        routine = as_routine(strategy)
+        for flawed in (step.strategy for step in routine.steps if step.strategy.fix):
+            warnings.warn(f"{flawed.name} is unfair on purpose. {flawed.fix}", stacklevel=2)
         before = list(self._order())
         cards = before.copy()
-        as_routine(strategy).function()(cards, SystemRandom() if rng is None else rng)
+        routine.function()(cards, SystemRandom() if rng is None else rng)
         order = as_order(before, cards, lambda index: str(self._items[index]))
         self._indices = self.backend.factory(order)
 

@@ -18,8 +18,34 @@ def layout_for(
     size: int | None = None,
     max_rank: int | None = None,
     shape: Shape | None = None,
+    packs: int | None = None,
+    pairs: bool = False,
 ) -> Layout:
-    """52 cards unless told otherwise, or a 4x4 board for a strategy that takes `columns`."""
+    """52 cards unless told otherwise, or a 4x4 board for a strategy that takes `columns`.
+
+    With `packs`, the size is that of one pack; with `pairs`, or of a board, that of the whole.
+    """
+    if pairs and (packs is not None or max_rank is not None):
+        raise UsageError("pairs go with a size or a shape, not with packs or a max rank")
+    layout = _distinct(routine, size, max_rank, shape)
+    copies = 2 if pairs else 1 if packs is None else whole("packs", packs, 1, MAX_SIZE // 2)
+    if copies == 1:
+        return layout
+    if pairs or shape or (layout.shape and not (size or max_rank)):
+        kinds, spare = divmod(layout.size, copies)
+        if spare or kinds < 2:
+            raise UsageError(f"{layout.size} items are not {copies} copies each of several things")
+        return Layout(layout.size, kinds=tuple(range(kinds)) * copies, shape=layout.shape)
+    count = whole("the number of items in all the packs", layout.size * copies, 2, MAX_SIZE)
+    board = layout.shape and (layout.shape[0] * copies, layout.shape[1])
+    return Layout(
+        count, kinds=tuple(range(layout.size)) * copies, labels=layout.labels, shape=board
+    )
+
+
+def _distinct(
+    routine: Routine | None, size: int | None, max_rank: int | None, shape: Shape | None
+) -> Layout:
     board = None if shape is None else _board(shape)
     sizes = {
         "size": None if size is None else whole("the size", size, 2, MAX_SIZE),

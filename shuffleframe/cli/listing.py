@@ -16,7 +16,9 @@ from shuffleframe.contracts.text import printable, unknown
 @options.plugin
 @options.as_json
 def listing(kinds: tuple[str, ...], as_json: bool) -> None:
-    """List the strategies, backends, checks, reporters and commands, or only some KINDs.
+    """List the strategies, backends, checks, diagnoses, reporters and commands, or some KINDs.
+
+    `list strategies` also gives the fix for each flawed one.
 
     \b
     Example:
@@ -31,6 +33,7 @@ def listing(kinds: tuple[str, ...], as_json: bool) -> None:
         rows = {
             kind: [
                 {"name": name, "description": _description(thing), "plugin": plugin}
+                | ({"fix": thing.fix} if getattr(thing, "fix", "") else {})
                 for name, (thing, plugin) in entries.items()
             ]
             for kind, entries in chosen.items()
@@ -39,8 +42,13 @@ def listing(kinds: tuple[str, ...], as_json: bool) -> None:
         return
     page = click.get_current_context().make_formatter()
     for kind, entries in chosen.items():
+        things = [thing for thing, _ in entries.values()]
+        flawed = [thing for thing in things if getattr(thing, "fix", "")]
         with page.section(kind.capitalize()):
-            page.write_dl([_row(thing) for thing, _ in entries.values()] or [("none", "")])
+            page.write_dl([_row(each) for each in things if each not in flawed] or [("none", "")])
+        if flawed:
+            with page.section("Flawed on purpose, to learn from and to test with"):
+                page.write_dl([_row(each, with_fix=bool(kinds)) for each in flawed])
     click.echo(page.getvalue(), nl=False)
 
 
@@ -50,10 +58,10 @@ def _description(thing: Any) -> str:
     )
 
 
-def _row(thing: Any) -> tuple[str, str]:
+def _row(thing: Any, with_fix: bool = False) -> tuple[str, str]:
     name, description = thing.name, _description(thing)
     if isinstance(thing, Strategy):
         if declared := [str(each.replace(annotation=each.empty)) for each in thing.parameters]:
             name += f"({', '.join(declared)})"
-        description += " Not random." * thing.deterministic
+        description += " Not random." * thing.deterministic + f" Fix: {thing.fix}" * with_fix
     return printable(name), printable(description)

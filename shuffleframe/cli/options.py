@@ -31,6 +31,14 @@ def count(text: str) -> int:
     raise ValueError(f"{text!r} is not a count; write it as 1000000, 1e6, 1M or 2^20")
 
 
+def counts(text: str) -> list[int]:
+    """Read 2,3,52. Commas part the counts here, so 1,000 is refused rather than misread."""
+    pieces = [piece.strip() for piece in text.split(",")]
+    if any(piece.startswith("0") for piece in pieces[1:]) or (pieces[0] == "1" and pieces[1:]):
+        raise ValueError(f"commas separate sizes, so write {text!r} without them, or as 1k")
+    return [count(piece) for piece in pieces]
+
+
 def _register(context: click.Context, option: click.Parameter, plugins: tuple[str, ...]) -> None:
     with muted():
         for each in plugins:
@@ -61,12 +69,16 @@ seed = click.option("--seed", type=click.IntRange(0), metavar="N", help="Make th
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line each.")
 
 
-def deck(command: F) -> F:
+def board(command: F) -> F:
     return _together(
-        click.option("--size", type=count, metavar="N", help="Shuffle N items.  [default: 52]"),
         click.option("--max-rank", type=int, metavar="R", help="Shuffle 4 x R cards, ace to R."),
         click.option("--shape", metavar="RxC", help="Shuffle a board of R rows and C columns."),
     )(command)
+
+
+def deck(command: F) -> F:
+    size = click.option("--size", type=count, metavar="N", help="Shuffle N items.  [default: 52]")
+    return size(board(command))
 
 
 def output(command: F) -> F:

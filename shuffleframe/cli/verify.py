@@ -14,13 +14,26 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 
 @click.command(short_help="Run a shuffle and judge it.")
 @click.argument("subjects", nargs=-1, metavar="[SUBJECT]...")
-@options.deck
+@click.option(
+    "--size",
+    type=options.counts,
+    metavar="N[,N...]",
+    help="Shuffle N items; several sizes share one report.  [default: 52]",
+)
+@click.option("--sweep", is_flag=True, help="Try 38 awkward sizes, from 2 to past 65,536.")
+@options.board
+@click.option("--packs", type=int, metavar="N", help="Shuffle N identical packs together.")
+@click.option("--pairs", is_flag=True, help="Make every item one of an identical pair.")
 @click.option(
     "--expect",
     metavar="uniform|deterministic",
     help="What to hold it to.  [default: uniform, unless the strategy is declared deterministic]",
 )
 @click.option("--backend", metavar="NAME", help="Run the structural checks with this one only.")
+@click.option(
+    "--checks", metavar="NAMES", help="Run only these statistical checks; see `list checks`."
+)
+@click.option("--skip", metavar="NAMES", help="Leave these checks out.")
 @click.option(
     "--samples",
     type=options.count,
@@ -35,6 +48,13 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
     help="The chance of a false alarm, all checks together.",
 )
 @click.option("--keep-going", is_flag=True, help="Draw every sample, even after a failure.")
+@click.option(
+    "--no-diagnosis",
+    "diagnose",
+    flag_value=False,
+    default=True,
+    help="After a failure, do not draw more shuffles to find the cause.",
+)
 @options.seed
 @click.option(
     "--jobs", type=int, metavar="N", help="Threads for a compiled strategy.  [default: all cores]"

@@ -3,6 +3,7 @@
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.check import Check, Finding, Look, StructuralCheck, Subject, Tally
+from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
 from shuffleframe.contracts.errors import (
     BrokenShuffleError,
     EmptyDeckError,
@@ -22,7 +23,10 @@ __all__ = [
     "Backend",
     "Batch",
     "BrokenShuffleError",
+    "Case",
+    "Cause",
     "Check",
+    "Diagnosis",
     "EmptyDeckError",
     "Figure",
     "Finding",

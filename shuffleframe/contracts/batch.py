@@ -52,9 +52,9 @@ def _columns(batch: Batch) -> Array:
 
 
 def _positions(batch: Batch) -> Array:
-    inverse = np.empty_like(batch.orders)
-    _invert(batch.orders, inverse)
-    return Batch(inverse, batch.layout).columns
+    positions = np.empty_like(batch.columns)
+    _invert(batch.orders, positions)
+    return positions
 
 
 @kernel
@@ -68,7 +68,8 @@ def _transpose(rows: Array, columns: Array) -> None:
 
 
 @kernel
-def _invert(orders: Array, inverse: Array) -> None:
+def _invert(orders: Array, positions: Array) -> None:
     for r in range(len(orders)):
-        for i in range(orders.shape[1]):
-            inverse[r, orders[r, i]] = i
+        order = orders[r]
+        for i in range(len(order)):
+            positions[order[i], r] = i

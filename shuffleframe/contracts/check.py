@@ -37,7 +37,6 @@ class Finding:
     df: int | None = None
     margin: float = 1
     bound: float | None = None
-    figure: Figure | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Check(ABC):
     name: str
     description: str = ""
     weight: float = 1
+    lifts = True  # whether it is worth running on identical items told apart at random
 
     def skip_reason(self, look: Look) -> str | None:
         """Why the check does not apply, or None if it does."""
@@ -75,6 +75,10 @@ class Check(ABC):
     @abstractmethod
     def judge(self, tally: Tally, look: Look) -> list[Finding]:
         """Give one or more findings, each with a p-value."""
+
+    def figure(self, tally: Tally, look: Look) -> Figure | None:
+        """A picture of the whole run, for the report."""
+        return None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
@@ -57,6 +57,13 @@ class Layout:
 
     def label(self, item: int) -> str:
         return self.labels[item] if self.labels else f"item {item}"
+
+    def distinct(self) -> "Layout":
+        """The same pool, with identical items told apart."""
+        if self.kinds is None:
+            return self
+        labels = self.labels and tuple(self.labels[kind] for kind in self.kinds)
+        return replace(self, kinds=None, labels=labels)
 
     def copies(self) -> Array:
         """How many items of the pool each value in a record stands for."""

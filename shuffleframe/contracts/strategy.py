@@ -20,7 +20,8 @@ class Strategy:
     least and greatest value of each. One named `columns` is set from the board's shape.
 
     `compiled` lets `verify` run the same function through Numba. `deterministic` says that it
-    gives the same order every time, so that it is not expected to be uniform.
+    gives the same order every time, so that it is not expected to be uniform. A `fix`
+    marks it as flawed on purpose: `list` sets it apart, and dealing with it warns.
 
     `formula(size, repeats, *parameters)` makes `mix` exact. It sorts all the orders into classes
     that are equally likely after so many repeats, and yields for each class the number of its
@@ -33,6 +34,7 @@ class Strategy:
     _: KW_ONLY
     compiled: bool = False
     deterministic: bool = False
+    fix: str = ""
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     formula: Callable[..., Iterable[tuple[int, Fraction]]] | None = None
 

@@ -1,7 +1,7 @@
 """Wording that the host and its plugins share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 
@@ -27,6 +27,11 @@ def rate(seen: float, fair: float) -> str:
     return f"{shown[0]} of the time; fair is {shown[1]}"
 
 
+def about(expected: float) -> str:
+    """An expected count."""
+    return "none" if expected < 0.005 else f"about {expected:,.{2 if expected < 10 else 0}f}"
+
+
 def ordinal(number: int) -> str:
     suffixes = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:,}{suffixes.get(number % 10, 'th')}"
@@ -34,6 +39,11 @@ def ordinal(number: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """a, b and c."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def abridged(text: str, limit: int = 600) -> str:

@@ -3,6 +3,7 @@
 import reprlib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from shuffleframe.contracts import BrokenShuffleError
@@ -12,22 +13,32 @@ from shuffleframe.contracts.text import abridged
 def as_order(given: Sequence[int], result: Sequence[Any], label: Callable[[int], str]) -> list[int]:
     """`result` as plain integers, if it holds just the cards of `given`."""
     cards = {card: card for card in given}  # looked up by equality, so 3.0 is the card 3
-    order, invented = [], []
+    with suppress(KeyError, TypeError):
+        order = [cards[value] for value in result]
+        if len(order) == len(cards) == len(set(order)):
+            return order
+    raise not_conserved(given, result, label)
+
+
+def not_conserved(
+    given: Sequence[int], result: Sequence[Any], label: Callable[[int], str]
+) -> BrokenShuffleError:
+    """Say how `result` differs from the cards of `given`, some of which may be identical."""
+    cards, due = {card: card for card in given}, Counter(given)
+    found: Counter[int] = Counter()
+    invented = []
     for value in result:
         try:
-            order.append(cards[value])
+            found[cards[value]] += 1
         except (KeyError, TypeError):
             invented.append(value)
-    if not invented and len(order) == len(cards) == len(set(order)):
-        return order
-    counts = Counter(order)
     faults = {
-        "lost": [label(card) for card in given if card not in counts],
-        "duplicated": [label(card) for card, count in counts.items() if count > 1],
+        "lost": [label(card) for card in due - found],
+        "duplicated": [label(card) for card in found - due],
         "invented": [reprlib.repr(value) for value in invented],
     }
     said = " and ".join(f"{verb} {_few(names)}" for verb, names in faults.items() if names)
-    raise BrokenShuffleError(
+    return BrokenShuffleError(
         f"The shuffle {said}.", input=abridged(repr(list(given))), output=abridged(repr(result))
     )
 

@@ -30,6 +30,7 @@ class Source(ABC):
     layout: Layout
     parallel = False  # whether chunks may be drawn at once, and gain by it
     seeded = True  # whether the shuffle is handed a generator
+    generator = ""  # in words, the kind that a user's function was handed
     reproducible = False  # whether a chunk's seed decides its orders; known after `prepare`
 
     @abstractmethod
@@ -43,6 +44,10 @@ class Source(ABC):
     @abstractmethod
     def draw(self, chunk: Chunk) -> Array:
         """The chunk's orders, one a row, each known to be a permutation."""
+
+    def distinct(self) -> "Source":
+        """The same shuffle, prepared, on items that can all be told apart."""
+        return self
 
 
 @kernel

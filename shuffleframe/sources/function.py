@@ -21,20 +21,22 @@ from shuffleframe.loading import user_frames
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.base import Chunk, Source, first_broken
+from shuffleframe.sources.identical import Faces
 from shuffleframe.sources.signature import Call, RngFactory, standard_rng
 
 FRAMES = 12  # of a traceback, counted from the error
 _HANDED = {
-    Random: "rng was a random.Random, whose randint(a, b) includes b.",
-    np.random.RandomState: "rng was a numpy.random.RandomState, whose randint(a, b) excludes b.",
-    np.random.Generator: "rng was a numpy.random.Generator.",
+    Random: "The rng was a random.Random, whose randint(a, b) includes b.",
+    np.random.RandomState: "The rng was a NumPy RandomState, whose randint(a, b) excludes b.",
+    np.random.Generator: "The rng was a numpy.random.Generator.",
 }
 
 
 class FunctionSource(Source):
     """`call(cards, rng)` works in place or returns the result; with `rows`, on a list of rows.
 
-    `rngs` are the kinds of generator that it may want, the likeliest first.
+    `rngs` are the kinds of generator that it may want, the likeliest first. `faces` are the
+    values to hand it for the items, where some are identical.
     """
 
     def __init__(
@@ -43,11 +45,13 @@ class FunctionSource(Source):
         layout: Layout,
         rngs: Sequence[RngFactory] = (standard_rng,),
         rows: bool = False,
+        faces: tuple[int, ...] | None = None,
     ) -> None:
         self.layout, self.seeded = layout, bool(rngs)
         self._call, self._rngs = call, rngs
         self._make_rng: RngFactory = rngs[0] if rngs else lambda seed: None
         self._shape = layout.shape if rows else None
+        self._faces = faces and Faces(faces)
         self._start = list(range(layout.size))
         self._pack = struct.Struct(f"={layout.size}{'B' if layout.size <= 256 else 'I'}").pack
 
@@ -58,6 +62,7 @@ class FunctionSource(Source):
         count = math.ceil(45 / math.lgamma(self.layout.size + 1))
         trial = Chunk(0, 0, count, seed)
         self.reproducible = np.array_equal(self._choose_rng(trial), self.draw(trial))
+        self.generator = _HANDED.get(type(self._make_rng(trial.seed)), "")
 
     def _choose_rng(self, trial: Chunk) -> Array:
         """Draw with the first kind of generator that has the methods that the function calls."""
@@ -98,7 +103,8 @@ class FunctionSource(Source):
         return as_order(order, self._shuffle(order, rng), self.layout.label)
 
     def _fresh(self, order: list[int]) -> list[Any]:
-        return in_rows(order, self._shape[1]) if self._shape else order.copy()
+        cards = self._faces.of(order) if self._faces else order.copy()
+        return in_rows(cards, self._shape[1]) if self._shape else cards
 
     def _shuffle(self, order: list[int], rng: Any) -> list[Any]:
         cards = self._fresh(order)
@@ -113,7 +119,8 @@ class FunctionSource(Source):
             if rng is not None and isinstance(error, AttributeError) and error.obj is rng:
                 raise _misfit(error) from error
             raise _raised(error, self._fresh(order), rng) from error
-        return self._flattened(cards, *self._shape) if self._shape else cards
+        cards = self._flattened(cards, *self._shape) if self._shape else cards
+        return self._faces.identify(cards, self.layout.label) if self._faces else cards
 
     def _listed(self, result: Any) -> list[Any]:
         if isinstance(result, np.ndarray) and result.ndim:

@@ -15,6 +15,7 @@ from shuffleframe.loading import borrowed
 from shuffleframe.shuffling.routine import Routine, RoutineLike, as_routine
 from shuffleframe.sources.base import Source
 from shuffleframe.sources.function import FunctionSource
+from shuffleframe.sources.identical import IdenticalItems
 from shuffleframe.sources.signature import adapt
 
 
@@ -38,9 +39,14 @@ class Target:
         return [_file(self.shuffle)]
 
     def source(self, layout: Layout) -> Source:
+        if layout.kinds:
+            return IdenticalItems(layout, lambda faces: self._source(layout.distinct(), faces))
+        return self._source(layout)
+
+    def _source(self, layout: Layout, faces: tuple[int, ...] | None = None) -> Source:
         if not isinstance(self.shuffle, Routine):
             call, rngs = adapt(self.shuffle, self.name)
-            return FunctionSource(call, layout, rngs, rows=True)
+            return FunctionSource(call, layout, rngs, rows=True, faces=faces)
         routine = self.shuffle.on_board(layout.shape[1]) if layout.shape else self.shuffle
         if not routine.compiled:
             return FunctionSource(routine.function(), layout)

@@ -5,12 +5,30 @@ from typing import TYPE_CHECKING
 from shuffleframe.contracts.lazy import lazy_exports
 
 _EXPORTS = {
-    "laws": ["Law", "eulerian", "rencontres", "stirling"],
+    "graphs": ["Graph", "overlap_moments"],
+    "laws": [
+        "Law",
+        "equal_neighbours",
+        "eulerian",
+        "mahonian",
+        "rencontres",
+        "rising_sequences",
+        "stirling",
+    ],
     "tables": ["binomials", "cell_scores", "error_bound", "noise_limit", "pearson", "worst_cell"],
-    "tails": ["binomial_tails", "chi2_tail", "g_test", "poisson_tail", "pool", "sum_tails"],
+    "tails": [
+        "binomial_tails",
+        "chi2_tail",
+        "g_test",
+        "normal_tails",
+        "poisson_tail",
+        "pool",
+        "sum_tails",
+    ],
 }
 
 if TYPE_CHECKING:
+    from shuffleframe.stats.graphs import *  # noqa: F403
     from shuffleframe.stats.laws import *  # noqa: F403
     from shuffleframe.stats.tables import *  # noqa: F403
     from shuffleframe.stats.tails import *  # noqa: F403

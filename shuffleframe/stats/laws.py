@@ -2,7 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -10,26 +10,37 @@ from scipy import special
 from shuffleframe.contracts import Array
 
 _TERMS = 128  # fixed points or cycles beyond this many have no chance that matters
-_CLASSES = 4096  # the most that a law may have; wider ones count in steps
+_WIDEST = 4096  # the most values of a law that is worked out exactly
 
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    """`chances[k]` is the chance of one of the `step` values from `start + k * step` up.
+    """`chances[k]` is the chance of the value `start + k`.
 
     A law that is not `exact` is close enough to test a mean with, but not a histogram.
     """
 
     chances: Array
-    mean: float
     start: int = 0
-    step: int = 1
     exact: bool = True
 
+    @property
+    def mean(self) -> float:
+        return self.start + float(self.chances @ np.arange(len(self.chances)))
+
+    @property
+    def variance(self) -> float:
+        return float(self.chances @ (np.arange(len(self.chances)) + self.start - self.mean) ** 2)
+
     def histogram(self, values: Array) -> Array:
-        """Count values by class. The end classes take what lies beyond them."""
-        classes = (values.astype(np.int64) - self.start) // self.step
-        return np.bincount(classes.clip(0, len(self.chances) - 1), minlength=len(self.chances))
+        """Count each value. The two ends take what lies beyond them."""
+        counts = np.bincount(values, minlength=self.start + len(self.chances))
+        return np.add.reduceat(counts, np.r_[0, self.start + 1 : self.start + len(self.chances)])
+
+    def tails(self, value: int) -> tuple[float, float]:
+        """The chances of `value` or less, and of `value` or more."""
+        k = min(max(value - self.start, 0), len(self.chances) - 1)
+        return float(self.chances[: k + 1].sum()), float(self.chances[k:].sum())
 
 
 @functools.lru_cache(64)
@@ -42,7 +53,7 @@ def rencontres(size: int) -> Law:
     k = np.arange(min(size, _TERMS) + 1)
     inverse_factorial = 1 / special.factorial(k)
     deranged = np.cumsum((-1.0) ** k * inverse_factorial)
-    return Law(inverse_factorial * deranged[np.minimum(size - k, _TERMS)], mean=1)
+    return Law(inverse_factorial * deranged[np.minimum(size - k, _TERMS)])
 
 
 @functools.lru_cache(64)
@@ -57,7 +68,7 @@ def stirling(size: int) -> Law:
     for _ in range(min(size, _TERMS)):
         chances.append(symmetric[-1] / size)
         symmetric = np.append(0, np.cumsum(symmetric[:-1] * reciprocals))
-    return Law(np.array(chances), mean=1 + float(reciprocals.sum()), start=1)
+    return Law(np.array(chances), start=1)
 
 
 @functools.lru_cache(64)
@@ -67,19 +78,52 @@ def eulerian(size: int) -> Law:
     >>> (eulerian(4).chances * 24).round().tolist()
     [1.0, 11.0, 11.0, 1.0]
     """
-    if size > _CLASSES:
+    if size > _WIDEST:
         return _normal((size - 1) / 2, (size + 1) / 12)
     chances = np.ones(1)
     for n in range(2, size + 1):
         k = np.arange(n)
         chances = ((k + 1) * np.append(chances, 0) + (n - k) * np.append(0, chances)) / n
-    return Law(chances, mean=(size - 1) / 2)
+    return Law(chances)
+
+
+def rising_sequences(size: int) -> Law:
+    """One more than the descents of the inverse."""
+    return replace(eulerian(size), start=eulerian(size).start + 1)
+
+
+@functools.lru_cache(64)
+def mahonian(size: int) -> Law | None:
+    """Inversions: a sum of uniform draws. None where they are so many as to be normal.
+
+    >>> (mahonian(4).chances * 24).round().tolist()
+    [1.0, 3.0, 5.0, 6.0, 5.0, 3.0, 1.0]
+    """
+    if size * (size - 1) // 2 > _WIDEST:
+        return None
+    return Law(functools.reduce(np.convolve, (np.full(k, 1 / k) for k in range(1, size + 1))))
+
+
+@functools.lru_cache(64)
+def equal_neighbours(copies: tuple[int, ...]) -> Law:
+    """Neighbours of one class, by inclusion and exclusion over cards glued into runs.
+
+    >>> (equal_neighbours((2, 2)).chances * 3).round().tolist()
+    [1.0, 1.0, 1.0]
+    """
+    size, glued = sum(copies), np.ones(1, object)
+    for m in copies:  # Lah numbers: the ways to make m - j runs of m cards
+        runs = [math.comb(m - 1, j) * math.perm(m, j) for j in range(m)]
+        glued = np.convolve(glued, np.array(runs, object))
+    ways = np.zeros(0, object)
+    for j in reversed(range(len(glued))):  # Horner's rule in (x - 1)
+        ways = np.array([glued[j] * math.factorial(size - j), *ways], object) - np.append(ways, 0)
+    return Law((ways / math.factorial(size)).astype(float))
 
 
 def _normal(mean: float, variance: float) -> Law:
     """A count so wide that it is normal, out to 30 standard deviations."""
-    deviation = math.sqrt(variance)
-    start, step = math.floor(mean - 30 * deviation), math.ceil(60 * deviation / _CLASSES)
-    edges = (np.arange(start, mean + 30 * deviation, step) - 0.5 - mean) / deviation
-    below, above = np.diff(special.ndtr(edges)), -np.diff(special.ndtr(-edges))
-    return Law(np.where(edges[1:] < 0, below, above), mean, start, step, exact=False)
+    reach = 30 * math.sqrt(variance)
+    values = np.arange(math.floor(mean - reach), math.ceil(mean + reach) + 1)
+    density = np.exp(-((values - mean) ** 2) / variance / 2)
+    return Law(density / density.sum(), int(values[0]), exact=False)

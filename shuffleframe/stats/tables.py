@@ -33,7 +33,7 @@ def pearson(table: Array, rows: Array, columns: Array, samples: int) -> tuple[fl
 def worst_cell(counts: Array, trials: Array | float, chances: Array | float) -> tuple[int, float]:
     """The flat index of the least likely count, and its p-value times the number of cells."""
     k, n, p = (each.ravel() for each in np.broadcast_arrays(counts, trials, chances))
-    scores = _signed_roots(k, n, p)
+    scores = k if np.ptp(trials) == np.ptp(chances) == 0 else _signed_roots(k, n, p)
     suspects = [int(scores.argmax()), int(scores.argmin())]
     p_values = binomial_tails(k[suspects], n[suspects], p[suspects])
     return suspects[p_values.argmin()], min(1.0, float(p_values.min()) * k.size)

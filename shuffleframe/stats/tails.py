@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from shuffleframe.contracts import Array
+from shuffleframe.stats.laws import Law
 
 LEAST_EXPECTED = 20  # in each cell of a histogram; Pearson's tail at 1 is hundreds of times off
 
@@ -57,11 +58,14 @@ def g_test(observed: Array, expected: Array) -> tuple[float, int, float]:
     return statistic, df, chi2_tail(statistic, df)
 
 
-def sum_tails(histogram: Array, chances: Array) -> tuple[float, float]:
-    """Test the mean of independent counts of a known law: the z-score and two-sided p-value."""
-    values = np.flatnonzero(chances)
-    draws, total = int(histogram.sum()), int(histogram @ np.arange(len(histogram)))
-    chances = chances[values] / chances.sum()
+def normal_tails(z: float) -> float:
+    return float(2 * special.ndtr(-abs(z)))
+
+
+def sum_tails(total: int, draws: int, law: Law) -> tuple[float, float]:
+    """Test the sum of independent counts of a known law: the z-score and two-sided p-value."""
+    values, total = np.flatnonzero(law.chances), total - draws * law.start
+    chances = law.chances[values] / law.chances.sum()
     mean = chances @ values
     z = (total - draws * mean) / math.sqrt(draws * chances @ (values - mean) ** 2)
     side = 1 if z >= 0 else -1
@@ -83,9 +87,11 @@ def _sum_tail(total: int, draws: int, values: Array, chances: Array) -> float:
     logs = np.log(chances)
 
     def tilted(t: float) -> Array:
-        return np.asarray(special.softmax(logs + t * centred))
+        weights: Array = np.exp((tilt := logs + t * centred) - tilt.max())
+        weights /= weights.sum()
+        return weights
 
-    high = 1 / (deviation * draws)
+    high = target / deviation**2 / draws
     while tilted(high) @ centred < target:
         high *= 2
     t = optimize.brentq(lambda t: tilted(t) @ centred - target, 0, high, xtol=high * 1e-12)

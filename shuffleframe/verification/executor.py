@@ -5,14 +5,26 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import numpy as np
+
+from shuffleframe.sources.base import Source
+
 T = TypeVar("T")
 R = TypeVar("R")
 
 AHEAD = 4  # tasks queued for each thread, so that none idles while a look is judged
 
 
+def threads(source: Source, jobs: int) -> int:
+    """How many threads to draw from a source with; 0 for the calling thread itself."""
+    return jobs if source.parallel and jobs > 1 else 0
+
+
 def in_order(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator[R, None, None]:
     """`map(work, tasks)` on `jobs` threads, or on this one if `jobs` is 0. Close it to stop."""
+    # Freeing one large block teaches glibc to keep smaller ones, instead of handing each chunk's
+    # arrays back to the system and faulting them in again.
+    np.empty(30 * 2**20, np.uint8)
     if not jobs:
         yield from map(work, tasks)
         return

@@ -2,29 +2,31 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from shuffleframe.contracts import Batch, Check, Finding, Layout, Look, Tally
 from shuffleframe.report import Result
 from shuffleframe.stats import budget
-from shuffleframe.verification.results import result_of, skipped
+from shuffleframe.verification.lifting import lift
+from shuffleframe.verification.results import result_of, skipped, with_figure
 
 Entry = tuple[int, dict[str, Tally]]  # a number of records, and each check's tally of them
+
+MERGE_BYTES = 2**22  # of tallies that may wait, however small their sum so far
 
 
 class Ledger:
     """Takes the entries of a run in order, and judges them at the planned `looks`.
 
-    The run may raise a false alarm with chance `alpha`.
+    A fair shuffle fails with a chance of at most `alpha`.
     """
 
     def __init__(
         self, checks: Sequence[Check], layout: Layout, looks: list[int], alpha: float
     ) -> None:
         self._checks, self._layout, self._looks, self._alpha = checks, layout, looks, alpha
-        self._tallied = [
-            check
-            for check in checks
-            if any(check.skip_reason(self._look(samples)) is None for samples in looks)
-        ]
+        self._lifted = {each.name for each in checks if self._lifts(each)}
+        self._tallied = [each for each in checks if self._applies(each, self._layout_of(each))]
         # Ctrl-C may come between any two lines, so each of these changes in a single step.
         self._entries: list[Entry] = []
         self._judged: tuple[int, dict[tuple[str, str], Result]] = (0, {})
@@ -37,29 +39,46 @@ class Ledger:
     def failed(self) -> bool:
         return any(result.status == "fail" for result in self._judged[1].values())
 
-    def tally(self, batch: Batch) -> Entry:
-        return len(batch), {check.name: check.tally(batch) for check in self._tallied}
+    def tally(self, batch: Batch, seed: np.random.SeedSequence) -> Entry:
+        lifted = lift(batch, seed) if self._lifted else batch
+        return len(batch), {
+            check.name: check.tally(lifted if check.name in self._lifted else batch)
+            for check in self._tallied
+        }
 
     def add(self, entry: Entry) -> None:
         self._entries.append(entry)
         if self.samples in self._looks:
             self._judge()
-        elif 2 * _weight(self._entries[0]) <= sum(map(_weight, self._entries)):
+        elif _bytes(entry) * (len(self._entries) - 1) >= max(MERGE_BYTES, _bytes(self._entries[0])):
             self._merge()  # not sooner, or a tally that grows would be copied for every chunk
 
     def results(self) -> list[Result]:
         """Each finding as last seen. A run that was cut short takes its spare look here."""
         if self.samples > self._judged[0]:
             self._judge()
-        results = []
+        tallies, results = self._merge(), []
         for check in self._checks:
+            look = self._look(check)
             found = [each for (name, _), each in self._judged[1].items() if name == check.name]
-            reason = check.skip_reason(self._look(max(self.samples, 1))) or "the run ended first"
-            results += found or [skipped(check, self._layout, reason)]
+            reason = check.skip_reason(look)
+            if found and not reason:
+                found[0] = with_figure(found[0], check.figure(tallies[check.name], look))
+            results += found or [skipped(check, self._layout, reason or "the run ended first")]
         return results
 
-    def _look(self, samples: int) -> Look:
-        return Look(self._layout, samples, self._alpha)
+    def _applies(self, check: Check, layout: Layout) -> bool:
+        looks = (Look(layout, samples, self._alpha) for samples in self._looks)
+        return any(check.skip_reason(look) is None for look in looks)
+
+    def _lifts(self, check: Check) -> bool:
+        return bool(self._layout.kinds) and check.lifts and not self._applies(check, self._layout)
+
+    def _layout_of(self, check: Check) -> Layout:
+        return self._layout.distinct() if check.name in self._lifted else self._layout
+
+    def _look(self, check: Check) -> Look:
+        return Look(self._layout_of(check), self.samples, self._alpha)
 
     def _merge(self) -> dict[str, Tally]:
         if len(self._entries) > 1:
@@ -71,24 +90,23 @@ class Ledger:
         return self._entries[0][1]
 
     def _judge(self) -> None:
-        tallies, look = self._merge(), self._look(self.samples)
-        applying = [check for check in self._tallied if check.skip_reason(look) is None]
+        tallies, results = self._merge(), dict(self._judged[1])
+        applying = [each for each in self._tallied if each.skip_reason(self._look(each)) is None]
         weights = sum(check.weight for check in applying)
-        results = dict(self._judged[1])
         for check in applying:
-            findings = _findings(check, tallies[check.name], look)
+            findings = _findings(check, tallies[check.name], self._look(check))
             share = budget.per_look(self._alpha, len(self._looks)) * check.weight / weights
             for finding in findings:
                 threshold = share / len(findings) / finding.margin
-                result = result_of(check, finding, self._layout, look.samples, threshold)
+                result = result_of(check, finding, self._layout, self.samples, threshold)
                 earlier = results.get((check.name, finding.part))
-                # A failure stands: its share of alpha has been spent on it.
+                # A failure stands, even if more shuffles seem to dilute it.
                 if result.status == "fail" or earlier is None or earlier.status != "fail":
                     results[check.name, finding.part] = result
-        self._judged = look.samples, results
+        self._judged = self.samples, results
 
 
-def _weight(entry: Entry) -> int:
+def _bytes(entry: Entry) -> int:
     return sum(array.nbytes for tally in entry[1].values() for array in tally.values())
 
 

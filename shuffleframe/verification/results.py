@@ -1,13 +1,14 @@
 """From findings and faults to the rows of a report."""
 
 import math
+from dataclasses import replace
 
 from shuffleframe.contracts import (
     BrokenShuffleError,
     Check,
+    Figure,
     Finding,
     HeatMap,
-    Histogram,
     Layout,
     StructuralCheck,
 )
@@ -30,7 +31,7 @@ def result_of(
     threshold: float | None = None,
     backend: str | None = None,
 ) -> Result:
-    p_value, figure = _plain(finding.p_value), finding.figure
+    p_value = _plain(finding.p_value)
     unlikely = p_value is not None and threshold is not None and p_value < threshold
     return Result(
         name=f"{check.name}:{finding.part}" if finding.part else check.name,
@@ -46,9 +47,13 @@ def result_of(
         statistic=_plain(finding.statistic),
         df=None if finding.df is None else int(finding.df),
         bound=_plain(finding.bound),
-        histogram=figure if isinstance(figure, Histogram) else None,
-        heat_map=figure if isinstance(figure, HeatMap) else None,
     )
+
+
+def with_figure(result: Result, figure: Figure | None) -> Result:
+    if isinstance(figure, HeatMap):
+        return replace(result, heat_map=figure)
+    return replace(result, histogram=figure)
 
 
 def skipped(check: Check, layout: Layout, reason: str) -> Result:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from shuffleframe.contracts import Layout
 from shuffleframe.sources.base import Chunk
+from shuffleframe.stats import budget
 
 FIRST_LOOK = 64
 CHUNK_ITEMS = 2**20  # so that a chunk and its views stay near the processor
@@ -15,22 +16,26 @@ def _power_of_two(at_most: int) -> int:
 
 
 def largest_chunk(size: int) -> int:
-    return min(CHUNK_RECORDS, _power_of_two(CHUNK_ITEMS // size))
+    """Just under a power of two, whose rows would all compete for the same cache lines."""
+    records = min(CHUNK_RECORDS, _power_of_two(CHUNK_ITEMS // size))
+    return records - 64 if records >= 1024 else records
 
 
 def first_look(size: int) -> int:
     return min(FIRST_LOOK, largest_chunk(size))
 
 
-def default_samples(layout: Layout) -> int:
-    """2^20, or fewer where long orders would make that slow."""
+def default_samples(layout: Layout, sweep: bool = False) -> int:
+    """2^20, or fewer where long orders or many sizes would make that slow."""
+    if sweep:
+        return max(min(2**16, _power_of_two(2**21 // layout.size)), budget.enough(layout))
     return min(2**20, _power_of_two((2**24 if layout.binned else 2**26) // layout.size))
 
 
 def chunks(size: int, samples: int, seed: int) -> Iterator[Chunk]:
-    """Chunks that double in length up to the largest, and then stay at it."""
-    index = start = 0
+    index, start, look = 0, 0, first_look(size)
     while start < samples:
-        count = min(max(start, first_look(size)), largest_chunk(size), samples - start)
+        look *= 2 if start == look else 1
+        count = min(largest_chunk(size), look - start, samples - start)
         yield Chunk(index, start, count, seed)
         index, start = index + 1, start + count

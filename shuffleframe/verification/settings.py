@@ -3,56 +3,67 @@
 import os
 import secrets
 import shlex
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from shuffleframe import registry
-from shuffleframe.contracts import Layout, UsageError
+from shuffleframe.contracts import Check, Layout, UsageError
 from shuffleframe.contracts.text import unknown
 from shuffleframe.contracts.values import whole
 from shuffleframe.sources.target import Target
+from shuffleframe.verification import schedule
 
 ALPHA = 0.001
 MAX_SAMPLES = 2**48
 MAX_JOBS = 1024
 EXPECTATIONS = ("uniform", "deterministic")
 
+Names = str | Iterable[str]
+
 
 @dataclass(frozen=True)
 class Settings:
-    """What `verify` was asked to do. `samples` is None for the default of the deck's size."""
+    """What `verify` was asked to do. `samples` is None for the default of each size."""
 
-    layout: Layout
-    max_rank: int | None
+    layouts: list[Layout]
+    sweep: bool
     expect: str
     backend: str | None
+    left_out: frozenset[str]
     samples: int | None
     seed: int
     alpha: float
     jobs: int
     keep_going: bool
 
-    def replay(self, target: Target, seeded: bool) -> str | None:
-        """The command that runs the same verification again."""
-        if target.argument is None:
-            return None
-        shape = self.layout.shape
-        options = {
-            "--max-rank": self.max_rank,
-            "--shape": shape and "x".join(map(str, shape)),
-            "--size": None if shape or self.max_rank else self.layout.size,
-            "--expect": None if self.expect == expectation(target, None) else self.expect,
-            "--backend": self.backend,
-            "--samples": self.samples,
-            "--alpha": None if self.alpha == ALPHA else self.alpha,
-            "--seed": self.seed if seeded else None,
-        }
-        words = ["shuffleframe", "verify", target.argument]
-        for plugin in registry.plugin_arguments():
-            words += ["--plugin", plugin]
-        for option, value in options.items():
-            words += [] if value is None else [option, str(value)]
-        return shlex.join(words + ["--keep-going"] * self.keep_going)
+    def samples_for(self, layout: Layout) -> int:
+        return self.samples or schedule.default_samples(layout, self.sweep)
+
+
+def replay(target: Target, options: Mapping[str, Any]) -> str | None:
+    """The command that verifies a target with these options; None and False are left out."""
+    if target.argument is None:
+        return None
+    words = ["shuffleframe", "verify", target.argument]
+    for plugin in registry.plugin_arguments():
+        words += ["--plugin", plugin]
+    for name, value in options.items():
+        if value is not None and value is not False:
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+    return shlex.join(words)
+
+
+def check_names(names: Names | None) -> list[str]:
+    """Some checks, from their names or from `position,parity`."""
+    listed = names.split(",") if isinstance(names, str) else names or ()
+    return [registry.checks[name.strip()].name for name in listed]
+
+
+def left_out(chosen: list[str], skipped: list[str]) -> frozenset[str]:
+    """Choosing narrows the statistical checks only; a structural one must be skipped by name."""
+    statistical = {check.name for check in registry.checks if isinstance(check, Check)}
+    return frozenset(skipped).union(statistical.difference(chosen) if chosen else ())
 
 
 def checked_alpha(alpha: Any) -> float:

@@ -1,5 +1,6 @@
 """One subject at one size: the structural checks, and then the run."""
 
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from shuffleframe.sources.base import Chunk, Source
 from shuffleframe.sources.target import Target
 from shuffleframe.stats import budget
 from shuffleframe.verification import schedule
-from shuffleframe.verification.executor import in_order
+from shuffleframe.verification.executor import in_order, threads
 from shuffleframe.verification.ledger import Entry, Ledger
 from shuffleframe.verification.results import GUARDS, broken, conserved, skipped
 from shuffleframe.verification.settings import Settings
@@ -22,49 +23,72 @@ Progress = Callable[[int, int], object]  # told the shuffles done, and those pla
 
 @dataclass
 class Trial:
-    """What came of it. `seeded` and `reproducible` are as for its source."""
-
-    layout: Layout
+    source: Source
     results: list[Result] = field(default_factory=list)
     samples: int = 0
-    seeded: bool = False
-    reproducible: bool = False
+    seconds: float = 0
     interrupted: bool = False
+
+    @property
+    def layout(self) -> Layout:
+        return self.source.layout
 
     @property
     def failures(self) -> list[Result]:
         return [result for result in self.results if result.status == "fail"]
 
 
-def run_trial(target: Target, settings: Settings, progress: Progress) -> Trial:
-    layout = settings.layout
-    source = target.source(layout)
-    trial = Trial(layout, seeded=source.seeded)
+def run_trials(target: Target, settings: Settings, progress: Progress) -> list[Trial]:
+    """Try every size, even after one fails, so that the report can name all that do."""
+    plans = [settings.samples_for(layout) for layout in settings.layouts]
+    trials: list[Trial] = []
+
+    def advance(done: int) -> None:
+        progress(sum(plans[: len(trials)]) + done, sum(plans))
+
+    for layout in settings.layouts:
+        trials.append(_run(target, target.source(layout), settings, advance))
+        if trials[-1].interrupted:
+            break
+    return trials
+
+
+def _run(
+    target: Target, source: Source, settings: Settings, advance: Callable[[int], None]
+) -> Trial:
+    trial, layout, started = Trial(source), source.layout, time.monotonic()
     checks = [check for check in registry.checks if isinstance(check, Check)]
-    samples = settings.samples or schedule.default_samples(layout)
-    looks = budget.looks(schedule.first_look(layout.size), samples)
-    ledger = Ledger(checks, layout, looks, settings.alpha)
+    looks = budget.looks(schedule.first_look(layout.size), settings.samples_for(layout))
+    chosen = [check for check in checks if check.name not in settings.left_out]
+    ledger = Ledger(chosen, layout, looks, settings.alpha / len(settings.layouts))
     try:
         source.prepare(settings.seed)
         trial.results += _inspect(target, source, settings)
         if settings.expect == "uniform" and (settings.keep_going or not trial.failures):
-            _sample(source, ledger, samples, settings, progress)
+            _sample(source, ledger, settings, advance)
     except BrokenShuffleError as fault:
         trial.results.insert(0, broken(fault, layout))
     except KeyboardInterrupt:
         trial.interrupted = True
-    if ledger.samples and not any(failure.name in GUARDS for failure in trial.failures):
-        trial.results.append(conserved(layout, ledger.samples))
-    trial.samples, trial.reproducible = ledger.samples, source.reproducible
-    if ledger.samples:
-        trial.results += ledger.results()
-    else:
+    trial.samples, trial.seconds = ledger.samples, time.monotonic() - started
+    if not trial.samples:
         trial.results += [skipped(check, layout, _why_unsampled(trial)) for check in checks]
+        return trial
+    if not any(failure.name in GUARDS for failure in trial.failures):
+        trial.results.append(conserved(layout, trial.samples))
+    trial.results += ledger.results()
+    trial.results += [
+        skipped(each, layout, "left out on request") for each in checks if each not in chosen
+    ]
     return trial
 
 
 def _inspect(target: Target, source: Source, settings: Settings) -> list[Result]:
-    checks = [check for check in registry.checks if isinstance(check, StructuralCheck)]
+    checks = [
+        check
+        for check in registry.checks
+        if isinstance(check, StructuralCheck) and check.name not in settings.left_out
+    ]
     named = settings.backend
     backends = list(registry.backends) if named is None else [registry.backends[named]]
     inspection = Inspection(target, source, settings.seed, settings.expect == "deterministic")
@@ -72,17 +96,16 @@ def _inspect(target: Target, source: Source, settings: Settings) -> list[Result]
 
 
 def _sample(
-    source: Source, ledger: Ledger, samples: int, settings: Settings, progress: Progress
+    source: Source, ledger: Ledger, settings: Settings, advance: Callable[[int], None]
 ) -> None:
     def work(chunk: Chunk) -> Entry:
-        return ledger.tally(Batch(source.draw(chunk), source.layout, chunk.start))
+        return ledger.tally(Batch(source.draw(chunk), source.layout, chunk.start), chunk.seed)
 
-    chunks = schedule.chunks(source.layout.size, samples, settings.seed)
-    threads = settings.jobs if source.parallel and settings.jobs > 1 else 0
-    with closing(in_order(work, chunks, threads)) as entries:
+    chunks = schedule.chunks(source.layout.size, settings.samples_for(source.layout), settings.seed)
+    with closing(in_order(work, chunks, threads(source, settings.jobs))) as entries:
         for entry in entries:
             ledger.add(entry)
-            progress(ledger.samples, samples)
+            advance(ledger.samples)
             if ledger.failed and not settings.keep_going:
                 return
 
@@ -90,8 +113,6 @@ def _sample(
 def _why_unsampled(trial: Trial) -> str:
     if trial.failures:
         return "a structural check failed first"
-    return (
-        "the run was stopped first"
-        if trial.interrupted
-        else "the shuffle is not meant to be random"
-    )
+    if trial.interrupted:
+        return "the run was stopped first"
+    return "the shuffle is not meant to be random"

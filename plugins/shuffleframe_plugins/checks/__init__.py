@@ -1,13 +1,20 @@
 """The built-in checks. docs/checks.md gives the null law of each."""
 
 import shuffleframe as sf
-from shuffleframe_plugins.checks import counts, structural
+from shuffleframe_plugins.checks import draws, generator, structural
+from shuffleframe_plugins.checks.counts import count_checks
+from shuffleframe_plugins.checks.drift import Drift
 from shuffleframe_plugins.checks.duplicates import Duplicates
+from shuffleframe_plugins.checks.extreme import Extreme
+from shuffleframe_plugins.checks.inversions import Inversions
+from shuffleframe_plugins.checks.neighbours import GridTogether, Neighbours
 from shuffleframe_plugins.checks.orders import Orders
 from shuffleframe_plugins.checks.pairwise import Pairwise
 from shuffleframe_plugins.checks.parity import Parity
 from shuffleframe_plugins.checks.position import Position
+from shuffleframe_plugins.checks.serial import Serial
 from shuffleframe_plugins.checks.successor import Successor
+from shuffleframe_plugins.checks.top_two import EqualRank, TopTwo
 
 
 @sf.hookimpl
@@ -20,14 +27,24 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck]:
         structural.SameOrder(),
         structural.GridShape(),
         structural.Deterministic(),
+        Drift(),
         Position(),
+        GridTogether(),
+        Extreme(),
         Duplicates(),
-        counts.FixedPoints(),
         Successor(),
-        counts.RisingSequences(),
-        counts.Descents(),
+        *count_checks(),
         Pairwise(),
+        Inversions(),
+        Neighbours(),
+        EqualRank(),
+        TopTwo(),
         Parity(),
-        counts.Cycles(),
+        Serial(),
         Orders(),
+        draws.WorstStep(),
+        draws.LowDraws(),
+        draws.ModuloDraws(),
+        generator.DrawTriples(),
+        generator.BirthdaySpacings(),
     ]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,121 +11,133 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Histogram, Tally
 from shuffleframe.contracts.text import apart, rate
-from shuffleframe_plugins.checks import draws
+from shuffleframe_plugins.checks import views
 
 BARS = 60  # the most in a plot
 
 
+@dataclass(frozen=True)
+class Count:
+    """Something to count in a shuffle: `words` name it, and `gloss` explains them."""
+
+    words: str
+    gloss: str
+    view: Callable[[sf.Batch], Array]
+    law: Callable[[int], stats.Law]
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.gloss})" if self.gloss else self.words
+
+
+FIXED_POINTS = Count(
+    "cards left where they started", "", views.fixed_points, lambda n: stats.rencontres(n)
+)
+CYCLES = Count(
+    "cycles",
+    "rings of cards that took each other's places",
+    views.cycles,
+    lambda n: stats.stirling(n),
+)
+DESCENTS = Count(
+    "descents",
+    "neighbours in the reverse of their starting order",
+    views.descents,
+    lambda n: stats.eulerian(n),
+)
+RISING_SEQUENCES = Count(
+    "rising sequences",
+    "unbroken threads of the starting order",
+    views.rising_sequences,
+    lambda n: stats.rising_sequences(n),
+)
+
+
 class CountCheck(sf.Check):
-    counted: str  # what is counted, in the plural, in words that need no statistics
-
-    @abstractmethod
-    def count(self, batch: sf.Batch) -> Array:
-        """The count for each record."""
-
-    @abstractmethod
-    def law(self, layout: sf.Layout) -> stats.Law:
-        """Its law for a fair shuffle."""
+    def __init__(self, name: str, count: Count, description: str) -> None:
+        self.name, self.count, self.description = name, count, description
 
     def tally(self, batch: sf.Batch) -> Tally:
-        counts = self.count(batch)
-        histogram = self.law(batch.layout).histogram(counts)
-        return {"histogram": histogram, "total": np.array([counts.sum(dtype=np.int64)])}
+        return tally_counts(batch.view(self.count.view), self.count.law(batch.layout.size))
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
-        law, observed = self.law(look.layout), tally["histogram"]
-        records = int(observed.sum())
-        expected = law.chances * records
-        z, p_value = stats.sum_tails(observed, law.chances)
-        mean, fair = apart(tally["total"][0] / records, law.mean)
-        summary = f"The average number of {self.counted} was {mean}; fair is {fair}."
-        findings = [
-            sf.Finding(summary, p_value, statistic=z, figure=self._plot(law, observed, expected))
-        ]
-        if law.exact and len(starts := stats.pool(expected)) > 1:
-            findings.append(self._shape(law, starts, observed, expected))
-        return findings
+        return judge_counts(tally, self.count.law(look.layout.size), str(self.count))
 
-    def _shape(
-        self, law: stats.Law, starts: list[int], observed: Array, expected: Array
-    ) -> sf.Finding:
-        observed, expected = np.add.reduceat(observed, starts), np.add.reduceat(expected, starts)
-        statistic, df, p_value = stats.g_test(observed, expected)
-        worst = int(((observed - expected) ** 2 / expected).argmax())
-        edges = [law.start + law.step * start for start in starts]
-        if worst == df:
-            values = f"{edges[worst]:,} or more"
-        elif edges[worst + 1] == edges[worst] + 1:
-            values = f"{edges[worst]:,}"
-        else:
-            high = f"{edges[worst + 1] - 1:,}"
-            values = f"{edges[worst]:,} to {high}" if worst else f"at most {high}"
-        share = rate(observed[worst] / observed.sum(), expected[worst] / observed.sum())
-        summary = f"The number of {self.counted} was {values} {share}."
-        return sf.Finding(summary, p_value, part="histogram", statistic=statistic, df=df)
-
-    def _plot(self, law: stats.Law, observed: Array, expected: Array) -> Histogram:
+    def figure(self, tally: Tally, look: sf.Look) -> Histogram:
+        law, observed = self.count.law(look.layout.size), tally["histogram"]
         shown = np.flatnonzero((observed > 0) | (law.chances > 1e-4 * law.chances.max()))
         starts = np.arange(shown[0], shown[-1] + 1, (shown[-1] - shown[0]) // BARS + 1)
+        labels = [f"{law.start + start:,}" for start in starts]
+        if law.exact and len(law.chances) >= look.layout.size:
+            ends = "", ""
+        else:  # the law was cut short, and its ends took what lay beyond
+            ends = (
+                "≤" * int(starts[0] == 0 < law.start - 1),
+                "+" * int(shown[-1] == len(observed) - 1),
+            )
+        labels[0], labels[-1] = ends[0] + labels[0], labels[-1] + ends[1]
         return Histogram(
             title=self.name.replace("-", " ").capitalize(),
-            axis=self.counted.partition(" (")[0],
-            labels=[f"{law.start + law.step * start:,}" for start in starts],
+            axis=self.count.words,
+            labels=labels,
             observed=np.add.reduceat(observed, starts).tolist(),
-            expected=np.add.reduceat(expected, starts).tolist(),
+            expected=np.add.reduceat(law.chances * look.samples, starts).tolist(),
         )
 
 
-class FixedPoints(CountCheck):
-    name = "fixed-points"
-    description = "Too many or too few cards left where they started."
-    counted = "cards left where they started"
-
-    def count(self, batch: sf.Batch) -> Array:
-        return draws.in_place(batch.columns)
-
-    def law(self, layout: sf.Layout) -> stats.Law:
-        return stats.rencontres(layout.size)
+def tally_counts(counts: Array, law: stats.Law) -> Tally:
+    return {"histogram": law.histogram(counts), "total": np.array([counts.sum(dtype=np.int64)])}
 
 
-class Cycles(CountCheck):
-    name = "cycles"
-    description = "Too many or too few cycles, as when no card may swap with itself."
-    counted = "cycles (rings of cards that took each other's places)"
-
-    def count(self, batch: sf.Batch) -> Array:
-        return batch.view(draws.cycles)
-
-    def law(self, layout: sf.Layout) -> stats.Law:
-        return stats.stirling(layout.size)
-
-
-class Descents(CountCheck):
-    name = "descents"
-    description = (
-        "Neighbours that are still in their starting order too often, as after a tied sort."
-    )
-    counted = "descents (neighbours in the reverse of their starting order)"
-
-    def count(self, batch: sf.Batch) -> Array:
-        return descents(batch.columns)
-
-    def law(self, layout: sf.Layout) -> stats.Law:
-        return stats.eulerian(layout.size)
+def judge_counts(tally: Tally, law: stats.Law, counted: str) -> list[sf.Finding]:
+    """Test the mean, and the histogram once there are two cells' worth of it."""
+    observed, total = tally["histogram"], int(tally["total"][0])
+    records = int(observed.sum())
+    findings = [judge_mean(total, records, law, counted)]
+    if law.exact and len(starts := stats.pool(law.chances * records)) > 1:
+        observed, expected = (
+            np.add.reduceat(each, starts) for each in (observed, law.chances * records)
+        )
+        statistic, df, p_value = stats.g_test(observed, expected)
+        worst = int(((observed - expected) ** 2 / expected).argmax())
+        values = _span([law.start + start for start in starts], worst)
+        share = rate(observed[worst] / records, expected[worst] / records)
+        summary = f"The number of {counted} was {values} {share}."
+        findings.append(sf.Finding(summary, p_value, part="histogram", statistic=statistic, df=df))
+    return findings
 
 
-class RisingSequences(CountCheck):
-    name = "rising-sequences"
-    description = "Long threads of the starting order that survive, as after too few riffles."
-    counted = "rising sequences (unbroken threads of the starting order)"
-
-    def count(self, batch: sf.Batch) -> Array:
-        return descents(batch.positions) + np.int64(1)
-
-    def law(self, layout: sf.Layout) -> stats.Law:
-        law = stats.eulerian(layout.size)
-        return replace(law, start=law.start + 1, mean=law.mean + 1)
+def judge_mean(
+    total: int, records: int, law: stats.Law, counted: str, part: str = ""
+) -> sf.Finding:
+    z, p_value = stats.sum_tails(total, records, law)
+    return sf.Finding(average(counted, total / records, law.mean), p_value, part=part, statistic=z)
 
 
-def descents(columns: Array) -> Array:
-    return draws.count_true(columns[:-1] > columns[1:])
+def average(counted: str, seen: float, fair: float) -> str:
+    return "The average number of {} was {}; fair is {}.".format(counted, *apart(seen, fair))
+
+
+def _span(edges: list[int], cell: int) -> str:
+    if cell == len(edges) - 1:
+        return f"{edges[cell]:,} or more"
+    low, high = edges[cell], edges[cell + 1] - 1
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}" if cell else f"at most {high:,}"
+
+
+def count_checks() -> list[CountCheck]:
+    return [
+        CountCheck(
+            "fixed-points", FIXED_POINTS, "Too many or too few cards left where they started."
+        ),
+        CountCheck(
+            "rising-sequences",
+            RISING_SEQUENCES,
+            "Long threads of the starting order that survive, as after too few riffles.",
+        ),
+        CountCheck(
+            "descents", DESCENTS, "Neighbours that keep their starting order, as ties in a sort do."
+        ),
+        CountCheck(
+            "cycles", CYCLES, "Too many or too few cycles, as when no card may swap with itself."
+        ),
+    ]

@@ -8,7 +8,6 @@ The number of repeats is a sum of independent Bernoulli variables (Vatutin and M
 so the Poisson law of the same mean bounds its upper tail.
 """
 
-import functools
 import math
 
 import numpy as np
@@ -16,7 +15,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.text import counted
+from shuffleframe.contracts.text import about, counted
 
 CAPACITY = 2**22
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
@@ -35,6 +34,7 @@ def expected_repeats(samples: int, orders: float) -> float:
 
 class Duplicates(sf.Check):
     name = "duplicates"
+    lifts = False
     description = "The same order coming up again, as it does with a small or reused seed."
 
     def __init__(self, capacity: int = CAPACITY) -> None:
@@ -50,8 +50,11 @@ class Duplicates(sf.Check):
         return None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        hashes = np.zeros((2, len(batch)), np.uint64)
-        _hash(batch.columns, _keys(batch.layout.width), hashes)
+        record = batch.orders.view(np.uint8)
+        words = np.zeros((len(batch), -(-record.shape[1] // 8)), np.uint64)
+        words.view(np.uint8)[:, : record.shape[1]] = record
+        hashes = np.empty((2, len(batch)), np.uint64)
+        _hash(words, hashes)
         return self.merge({"level": np.zeros(1, np.int64), "hashes": hashes})
 
     def merge(self, *tallies: Tally) -> Tally:
@@ -67,8 +70,7 @@ class Duplicates(sf.Check):
         repeats = count_repeats(tally["hashes"])
         expected = share * expected_repeats(look.samples, possible_orders(look.layout))
         among = counted(kept, "shuffle") + (" kept for comparison" if share < 1 else "")
-        fair = "none" if expected < 0.005 else f"about {expected:,.{2 if expected < 10 else 0}f}"
-        summary = f"Of {among}, {repeats:,} repeated an earlier order; fair is {fair}."
+        summary = f"Of {among}, {repeats:,} repeated an earlier order; fair is {about(expected)}."
         if repeats and repeats == look.samples - 1:
             summary = f"All {among} gave the very same order."
         return [sf.Finding(summary, stats.poisson_tail(repeats, expected), statistic=repeats)]
@@ -91,21 +93,13 @@ def _selected(hashes: Array, level: int) -> Array:
     )
 
 
-@functools.lru_cache(8)
-def _keys(width: int) -> Array:
-    """Fixed random multipliers, so that two different orders collide by chance alone."""
-    return np.random.SFC64(0).random_raw((2, width))
-
-
 @sf.kernel
-def _hash(columns: Array, keys: Array, hashes: Array) -> None:
-    for first in range(0, columns.shape[1], 1024):
-        for word in range(2):
-            sums = hashes[word, first : first + 1024]
-            for i in range(len(columns)):
-                column, key = columns[i, first : first + 1024], keys[word, i]
-                for r in range(len(sums)):
-                    sums[r] += key * np.uint64(column[r])
-    for r in range(columns.shape[1]):  # the sums are linear; scramble the one that selects
-        selector = (hashes[0, r] ^ hashes[0, r] >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)
-        hashes[0, r] = (selector ^ selector >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
+def _hash(words: Array, hashes: Array) -> None:
+    """Two chains of multiply and fold, with unrelated constants."""
+    for r in range(len(words)):
+        a = b = np.uint64(0)
+        for word in words[r]:
+            a = (a ^ word) * np.uint64(0xBF58476D1CE4E5B9)
+            b = (b + word) * np.uint64(0x9E3779B97F4A7C15)
+            a, b = a ^ a >> np.uint64(32), b ^ b >> np.uint64(29)
+        hashes[0, r], hashes[1, r] = a * np.uint64(0x94D049BB133111EB), b

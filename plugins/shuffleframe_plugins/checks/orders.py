@@ -40,15 +40,18 @@ class Orders(sf.Check):
         order = next(itertools.islice(itertools.permutations(_names(layout)), worst, None))
         often = rate(counts[worst] / look.samples, 1 / len(counts))
         seen = f"order {' '.join(order)} came up {often}."
-        plot = None
-        if layout.size <= PLOTTED:
-            labels = [" ".join(each) for each in itertools.permutations(_names(layout))]
-            plot = Histogram("All orders", "order", labels, counts.tolist(), expected.tolist())
         example = f"The furthest from fair: the {seen}"
         return [
-            sf.Finding(example, p_value, statistic=statistic, df=df, figure=plot),
+            sf.Finding(example, p_value, statistic=statistic, df=df),
             sf.Finding(f"The {seen}", worst_p, part="cell", statistic=counts[worst]),
         ]
+
+    def figure(self, tally: Tally, look: sf.Look) -> Histogram | None:
+        if look.layout.size > PLOTTED:
+            return None
+        labels = [" ".join(each) for each in itertools.permutations(_names(look.layout))]
+        expected = [look.samples / len(labels)] * len(labels)
+        return Histogram("All orders", "order", labels, tally["counts"].tolist(), expected)
 
 
 def _names(layout: sf.Layout) -> list[str]:

@@ -8,8 +8,9 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts import Tally
 from shuffleframe.contracts.text import apart, rate, sentence
+from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
 
 
@@ -18,9 +19,7 @@ class Pairwise(PairTable):
     description = "A card that tends to lie above another, or to end high or low."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        above = np.zeros((batch.layout.size,) * 2, np.int64)
-        _count(batch.positions, above)
-        return {"above": above}
+        return {"above": batch.view(views.above)}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         n, samples, label = look.layout.size, look.samples, look.layout.label
@@ -45,16 +44,3 @@ class Pairwise(PairTable):
             *chi_square("height", 3 * height / samples / (n + 1), n - 1, drifted),
             worst,
         ]
-
-
-@sf.kernel
-def _count(positions: Array, above: Array) -> None:
-    for first in range(0, positions.shape[1], 4096):
-        for a in range(len(positions)):
-            upper = positions[a, first : first + 4096]
-            for b in range(a + 1, len(positions)):
-                lower = positions[b, first : first + 4096]
-                count = np.uint16(0)  # narrow, so that many records share a vector
-                for r in range(len(upper)):
-                    count = np.uint16(count + (upper[r] < lower[r]))
-                above[a, b] += count

@@ -6,15 +6,16 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Tally
 from shuffleframe.contracts.text import rate
-from shuffleframe_plugins.checks import draws
+from shuffleframe_plugins.checks import views
 
 
 class Parity(sf.Check):
     name = "parity"
+    lifts = False
     description = "A shuffle that reaches only half of all orders, as a fixed number of swaps does."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        even = batch.view(draws.cycles) % 2 == batch.layout.size % 2
+        even = batch.view(views.cycles) % 2 == batch.layout.size % 2
         return {"even": np.array([np.count_nonzero(even)])}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:

@@ -50,6 +50,7 @@ def _axes(layout: sf.Layout) -> tuple[Axis, Axis, Array, Array]:
 
 class Position(sf.Check):
     name = "position"
+    weight = 2
     description = "A card that lands in some positions more often than in others."
 
     def skip_reason(self, look: sf.Look) -> str | None:
@@ -58,7 +59,8 @@ class Position(sf.Check):
     def tally(self, batch: sf.Batch) -> Tally:
         rows, columns, row_of, column_of = _axes(batch.layout)
         table = np.zeros((len(columns.sizes), len(rows.sizes)), np.int64)
-        _count(batch.orders, row_of, column_of, table)
+        values = batch.columns if len(row_of) == len(rows.sizes) else row_of[batch.columns]
+        _count(values, column_of, table)
         if batch.layout.width < batch.layout.size:  # the rest were not drawn
             table[-1] += rows.sizes * len(batch) - table.sum(axis=0)
         return {"table": table.T}
@@ -79,12 +81,15 @@ class Position(sf.Check):
             part="cell",
             statistic=table[row, column],
             bound=stats.error_bound(table, *margins, look.alpha),
-            figure=_heat_map(table, rows, columns, look),
         )
         filled = look.samples * look.layout.size >= 20 * BINS**2
         if not (filled if look.layout.binned else chi_square_applies(look)):
             return [worst]
         return [*chi_square("", *stats.pearson(table, *margins), summary), worst]
+
+    def figure(self, tally: Tally, look: sf.Look) -> HeatMap:
+        rows, columns, _, _ = _axes(look.layout)
+        return _heat_map(tally["table"], rows, columns, look)
 
 
 def _items(layout: sf.Layout, first: int, last: int) -> str:
@@ -128,7 +133,8 @@ def _heat_map(table: Array, rows: Axis, columns: Axis, look: sf.Look) -> HeatMap
 
 
 @sf.kernel
-def _count(orders: Array, row_of: Array, column_of: Array, table: Array) -> None:
-    for r in range(len(orders)):
-        for i in range(orders.shape[1]):
-            table[column_of[i], row_of[orders[r, i]]] += 1
+def _count(values: Array, column_of: Array, table: Array) -> None:
+    for i in range(len(values)):
+        counts, column = table[column_of[i]], values[i]
+        for r in range(len(column)):
+            counts[column[r]] += 1

@@ -9,8 +9,9 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts import Tally
 from shuffleframe.contracts.text import rate, sentence
+from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
 
 
@@ -19,9 +20,7 @@ class Successor(PairTable):
     description = "Cards that stay side by side, or that follow each other too often."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        table = np.zeros((batch.layout.size + 1,) * 2, np.int64)
-        _count(batch.orders, table)
-        return {"table": table}
+        return {"table": batch.view(views.successors)}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         n, m, table = look.layout.size, look.layout.size + 1, tally["table"]
@@ -41,14 +40,3 @@ class Successor(PairTable):
             *chi_square("direction", skew, (m - 1) * (m - 2) // 2, seen),
             worst,
         ]
-
-
-@sf.kernel
-def _count(orders: Array, table: Array) -> None:
-    sentinel = np.uint64(orders.shape[1])
-    for r in range(len(orders)):
-        above = sentinel
-        for i in range(orders.shape[1]):
-            table[above, orders[r, i]] += 1
-            above = np.uint64(orders[r, i])
-        table[above, sentinel] += 1

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import printable
+from shuffleframe.contracts.text import counted, printable
 from shuffleframe_plugins.reporters import wording
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from shuffleframe.report import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow", "skipped": "dim"}
-MORE_FAILURES = 4  # listed after the headline's
+MORE_FAILURES = 3  # listed after the headline's
 
 
 class TerminalReporter(sf.Reporter):
@@ -71,20 +71,28 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
 
 def _blocks(report: sf.Report) -> Iterator[RenderableType]:
     yield _text(report.summary, "bold")
+    for rank, cause in enumerate(report.diagnosis):
+        named = _text(f"{'Or else' if rank else 'Likely cause'}: {cause.cause}. ", "bold yellow")
+        yield (
+            _text("")
+            + named
+            + _text(f"{cause.evidence}\n")
+            + _text("Fix: ", "bold")
+            + _text(cause.fix)
+        )
     failures = wording.failures(report)
     for name, detail in (item for each in failures[:1] for item in each.details.items()):
         yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
-    others = [
-        each for each in wording.worst_of_each(failures) if report.summary not in each.summary
-    ]
+    others = [each for each in wording.symptoms(report) if each.summary not in report.summary]
     if others:
         yield _text("\n".join(f"- {each.summary}" for each in others[:MORE_FAILURES]))
-    if ran := [
-        each
-        for each in wording.worst_of_each(wording.statistical(report))
-        if each.p_value is not None
-    ]:
-        yield _statistics(ran)
+    ran = [each for each in wording.statistical(report) if each.p_value is not None]
+    rows = wording.worst_of_each(ran)
+    if failed := [each for each in rows if each.status == "fail"]:
+        yield _statistics(failed, sizes=len(report.sizes) > 1)
+        yield _text(f"{len(failed)} of {counted(len(rows), 'statistical check')} failed.")
+    elif rows:
+        yield _statistics(rows, sizes=len(report.sizes) > 1)
     yield _structure(report)
     if report.notes:
         yield _text("\n".join(report.notes), "dim")
@@ -95,19 +103,22 @@ def _table(*headings: str) -> Table:
 
     table = Table(box=None, pad_edge=False, header_style="dim")
     for heading in headings:
-        figures = heading in ("statistic", "df", "p-value", "fails below")
+        figures = heading in ("size", "statistic", "df", "p-value", "fails below")
         table.add_column(heading, justify="right" if figures else "left", overflow="fold")
     return table
 
 
-def _statistics(results: list[Result]) -> Table:
-    table = _table("check", "result", "statistic", "df", "p-value", "fails below")
+def _statistics(results: list[Result], sizes: bool) -> Table:
+    table = _table(
+        "check", *["size"] * sizes, "result", "statistic", "df", "p-value", "fails below"
+    )
     for each in results:
         figures = (
             *map(wording.number, (each.statistic, each.df)),
             *map(wording.chance, (each.p_value, each.threshold)),
         )
-        table.add_row(_text(each.name), _text(each.status, _COLOURS[each.status]), *figures)
+        status = _text(each.status, _COLOURS[each.status])
+        table.add_row(_text(each.name), *[f"{each.size:,}"] * sizes, status, *figures)
     return table
 
 

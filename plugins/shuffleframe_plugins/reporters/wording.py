@@ -40,6 +40,26 @@ def failures(report: Report) -> list[Result]:
     return [group[0] for group in grouped(failed, lambda each: (each.size, each.summary))]
 
 
+def symptoms(report: Report) -> list[Result]:
+    """One failure of each check, at the size that the report pictures if it failed there."""
+    pictured = [each.size for each in report.checks if each.heat_map]
+    ranked = sorted(
+        failures(report), key=lambda each: (each.size not in pictured, each.df is not None)
+    )
+    lead = [each for each in ranked if each.size == ranked[0].size]
+    return [group[0] for group in grouped(lead, lambda each: each.check)]
+
+
+def by_size(report: Report) -> list[tuple[int, str, Report]]:
+    """Each size, its status, and a report of its results alone."""
+    parts = []
+    for results in grouped(report.checks, lambda each: each.size):
+        status = "fail" if any(each.status == "fail" for each in results) else "pass"
+        samples = max(each.samples for each in results)
+        parts.append((results[0].size, status, replace(report, checks=results, samples=samples)))
+    return parts
+
+
 def worst_of_each(results: Iterable[Result]) -> list[Result]:
     """For each check, the result that is nearest to failing, or furthest past it."""
 

@@ -1,0 +1,140 @@
+"""Do things that started together stay together? In a list, and on a board.
+
+Each sum here has an exact mean and variance, and is tested once it is smooth enough to be normal.
+"""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe import stats
+from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts.text import apart, rate, sentence
+from shuffleframe_plugins.checks.tables import MARGIN
+
+LEAST_TERMS = 1024  # in a sum of distances; and the least variance of a sum of rare events
+
+
+def _normal(
+    summary: str, total: int, samples: int, moments: tuple[float, float], part: str = ""
+) -> sf.Finding:
+    z = (total - samples * moments[0]) / math.sqrt(samples * moments[1])
+    return sf.Finding(summary, stats.normal_tails(z), part=part, statistic=z, margin=MARGIN)
+
+
+@functools.lru_cache(8)
+def _distance_moments(size: int) -> tuple[float, float]:
+    place = np.arange(size)
+    chain = stats.Graph.plain(2 - (place == 0) - (place == size - 1))
+    sums = (place * (place + 1) + (size - place) * (size - place - 1)) // 2
+    return stats.overlap_moments(chain, stats.Graph(sums, size**2 * (size**2 - 1) // 6))
+
+
+class Neighbours(sf.Check):
+    name = "neighbours"
+    description = "Neighbours that started close together, as when whole blocks are moved."
+
+    def skip_reason(self, look: sf.Look) -> str | None:
+        if look.layout.size < 3:
+            return "needs 3 items"
+        if look.samples * look.layout.size < LEAST_TERMS:
+            return "needs more shuffles"
+        return super().skip_reason(look)
+
+    def tally(self, batch: sf.Batch) -> Tally:
+        return {"total": np.array([_sum_distances(batch.columns.ravel(), len(batch))])}
+
+    def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
+        size, total = look.layout.size, int(tally["total"][0])
+        seen, fair = apart(total / look.samples / (size - 1), (size + 1) / 3)
+        summary = f"Neighbours had started {seen} positions apart on average; fair is {fair}."
+        return [_normal(summary, total, look.samples, _distance_moments(size))]
+
+
+@sf.kernel
+def _sum_distances(columns: Array, records: int) -> np.int64:
+    total, upper, lower = np.int64(0), columns[:-records], columns[records:]
+    for i in range(len(upper)):
+        total += np.int64(columns.dtype.type(max(upper[i], lower[i]) - min(upper[i], lower[i])))
+    return total
+
+
+@dataclass(frozen=True, eq=False)
+class _Bond:
+    """Pairs of cells that start side by side, and a way in which they may stay together."""
+
+    part: str
+    words: str
+    pairs: Array
+    moments: tuple[float, float]
+
+
+@functools.lru_cache(8)
+def _bonds(rows: int, columns: int) -> list[_Bond]:
+    size = rows * columns
+    cells = np.arange(size).reshape(rows, columns)
+    across = np.array([cells[:, :-1].ravel(), cells[:, 1:].ravel()])
+    down = np.array([cells[:-1].ravel(), cells[1:].ravel()])
+    both = np.hstack([across, down])
+
+    def graph(pairs: Array) -> stats.Graph:
+        return stats.Graph.plain(np.bincount(pairs.ravel(), minlength=size))
+
+    ways = [
+        ("row", "in one row", across, stats.Graph.plain(np.full(size, columns - 1))),
+        ("column", "in one column", down, stats.Graph.plain(np.full(size, rows - 1))),
+        ("touching", "side by side", both, graph(both)),
+    ]
+    return [
+        _Bond(part, words, pairs, stats.overlap_moments(graph(pairs), after))
+        for part, words, pairs, after in ways
+    ]
+
+
+class GridTogether(sf.Check):
+    name = "grid-together"
+    description = "Cells of a board that stay in one row, in one column, or side by side."
+
+    def skip_reason(self, look: sf.Look) -> str | None:
+        if look.layout.shape is None or min(look.layout.shape) < 2:
+            return "needs a board with several rows and columns"
+        return super().skip_reason(look)
+
+    def tally(self, batch: sf.Batch) -> Tally:
+        assert batch.layout.shape
+        row, column = np.divmod(batch.positions.astype(np.int32), batch.layout.shape[1])
+        tally = {}
+        for bond in _bonds(*batch.layout.shape):
+            rise, run = (abs(axis[bond.pairs[0]] - axis[bond.pairs[1]]) for axis in (row, column))
+            together = (
+                rise + run == 1
+                if bond.part == "touching"
+                else (rise if bond.part == "row" else run) == 0
+            )
+            tally[bond.part] = together.sum(axis=1)
+        return tally
+
+    def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
+        assert look.layout.shape
+        findings = []
+        for bond in _bonds(*look.layout.shape):
+            counts = tally[bond.part]
+            chance = bond.moments[0] / len(counts)
+            if look.samples * bond.moments[1] >= LEAST_TERMS:
+                often = rate(counts.mean() / look.samples, chance)
+                summary = f"Cells that started side by side ended {bond.words} {often}."
+                findings.append(
+                    _normal(summary, counts.sum(), look.samples, bond.moments, bond.part)
+                )
+            cell, p_value = stats.worst_cell(counts, look.samples, chance)
+            pair = " and ".join(map(look.layout.label, bond.pairs[:, cell]))
+            summary = f"{pair} ended {bond.words} {rate(counts[cell] / look.samples, chance)}."
+            findings.append(
+                sf.Finding(
+                    sentence(summary), p_value, part=f"{bond.part}-pair", statistic=counts[cell]
+                )
+            )
+        return findings

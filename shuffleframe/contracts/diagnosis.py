@@ -1,0 +1,57 @@
+"""The contract of a diagnosis: from a failed shuffle's output to its likely cause."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from shuffleframe.contracts.batch import Batch
+from shuffleframe.contracts.layout import Layout
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A likely reason for a failure: its id, what points to it, and what to do."""
+
+    cause: str
+    evidence: str
+    fix: str
+
+
+class Case(ABC):
+    """A shuffle that failed: `failed` names the checks, and `samples` is how many it took.
+
+    Its layout is always of whole orders. A shuffle of identical items is run on distinct ones.
+    """
+
+    def __init__(self, layout: Layout, failed: frozenset[str], samples: int) -> None:
+        self.layout, self.failed, self.samples = layout, failed, samples
+        self._views: dict[Callable[[Case], Any], Any] = {}
+
+    @abstractmethod
+    def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
+        """`work` on each batch of so many shuffles, in order; of fewer, if they come slowly."""
+
+    def view(self, compute: Callable[["Case"], T]) -> T:
+        """`compute(self)`, worked out once however many diagnoses ask."""
+        if compute not in self._views:
+            self._views[compute] = compute(self)
+        view: T = self._views[compute]
+        return view
+
+
+class Diagnosis(ABC):
+    """Recognises one kind of bug. The first to give a cause has the last word.
+
+    They are asked in order of `rank`. The built-in ones rank from 100, the surest first.
+    """
+
+    name: str
+    description: str = ""
+    rank: float = 0
+
+    @abstractmethod
+    def explain(self, case: Case) -> list[Cause]:
+        """The causes, likeliest first, or none: a wrong name is worse than no name."""

@@ -1,0 +1,42 @@
+"""How much two graphs on the same items overlap when one of them is shuffled.
+
+References
+----------
+Mantel, "The detection of disease clustering and a generalized regression approach",
+Cancer Research 27 (1967).
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import perm
+
+from shuffleframe.contracts import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Whole, symmetric weights between items: each item's sum, and the sum of all their squares."""
+
+    degrees: Array
+    squares: int
+
+    @classmethod
+    def plain(cls, degrees: Array) -> "Graph":
+        """A graph whose weights are 0 or 1."""
+        return cls(degrees, int(degrees.sum()))
+
+    def sums(self) -> tuple[int, int, int, int]:
+        """The total weight, and the products of two links that share two, one and no items."""
+        degrees = self.degrees.tolist()  # Python's integers, which do not overflow
+        total, joined = sum(degrees), sum(degree * degree for degree in degrees) - self.squares
+        return total, self.squares, joined, total**2 - 4 * joined - 2 * self.squares
+
+
+def overlap_moments(first: Graph, second: Graph) -> tuple[float, float]:
+    """The exact mean and variance of the sum, over pairs, of the two weights' product."""
+    size = len(first.degrees)
+    total, same, joined, apart = (
+        Fraction(a * b, perm(size, items) or 1)
+        for a, b, items in zip(first.sums(), second.sums(), (2, 2, 3, 4), strict=True)
+    )
+    return float(total / 2), float((2 * same + 4 * joined + apart - total**2) / 4)
