@@ -1,0 +1,65 @@
+"""Each cause that the built-in diagnoses can name, and what to do about it."""
+
+import shuffleframe as sf
+
+_FISHER_YATES = (
+    "Use your language's own shuffle, or Fisher-Yates: for i from n - 1 down to 1, swap item i "
+    "with an item j chosen from 0 to i inclusive."
+)
+
+FIXES = {
+    "not-a-permutation": (
+        "Move items only by swapping two of them, through a temporary if the language needs one, "
+        "and check the ends of every loop, slice and index."
+    ),
+    "constant": (
+        "Shuffle the list that you were given, or return the copy that you shuffled; and seed the "
+        "generator once, outside the shuffle."
+    ),
+    "one-axis": "Put all the cells in one flat list, shuffle that, and cut it into rows again.",
+    "rotation": f"A cut does not mix. {_FISHER_YATES}",
+    "affine": f"A fixed stride reaches very few orders. {_FISHER_YATES}",
+    "sattolo": "Let an item swap with itself: choose j from 0 to i inclusive, not from 0 to i - 1.",
+    "skipped-shuffles": (
+        "Find the path on which the shuffle is not run or its result is not used, such as a "
+        "swallowed error, an early return or a cache."
+    ),
+    "carried-over": (
+        "Use a shuffle that is fair from any starting order, such as Fisher-Yates. Keeping the "
+        "last deck only hides a weak one."
+    ),
+    "small-seed": (
+        "Do not seed for each shuffle. Seed once with at least 256 bits, or draw from the "
+        "operating system (random.SystemRandom, crypto.getRandomValues, SecureRandom)."
+    ),
+    "off-by-one": f"Check both ends of the loop and of the random range. {_FISHER_YATES}",
+    "rounded-index": "Round down, not to the nearest: floor(random() * k) for one of k choices.",
+    "modulo-bias": (
+        "Ask the library for a bounded integer (randrange, nextInt, uniform_int_distribution), "
+        "which rejects the values that would tip the balance."
+    ),
+    "naive-swap": f"Swap only with positions that are not yet settled. {_FISHER_YATES}",
+    "too-few-riffles": (
+        f"In code, do not imitate hands. {_FISHER_YATES} By hand, riffle more: from the seventh "
+        "on, each riffle of 52 cards about halves what is left of the bias."
+    ),
+    "tied-keys": f"Sort on keys of at least 53 random bits, or do not sort. {_FISHER_YATES}",
+    "random-comparator": f"No sort is fair with a random comparison. {_FISHER_YATES}",
+    "local-mixing": (
+        "Shuffle the whole list at once. If it does not fit in memory, shuffle a list of its "
+        "indices; a buffer must be as long as the data."
+    ),
+    "too-few-swaps": f"Give every item its turn. {_FISHER_YATES}",
+    "weak-generator": (
+        "Keep the shuffle and change the generator: the operating system's, or PCG, xoshiro or "
+        "the Mersenne Twister where nothing is at stake."
+    ),
+    "parity": (
+        "A fixed number of true swaps, or a Feistel network, favours half of the orders. "
+        f"{_FISHER_YATES}"
+    ),
+}
+
+
+def cause(name: str, evidence: str) -> list[sf.Cause]:
+    return [sf.Cause(name, evidence, FIXES[name])]

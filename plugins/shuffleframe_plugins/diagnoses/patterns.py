@@ -1,0 +1,101 @@
+"""Bugs that leave the same mark on every order."""
+
+import math
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts import Array
+from shuffleframe.contracts.text import percent
+from shuffleframe_plugins.diagnoses.fixes import cause
+from shuffleframe_plugins.diagnoses.profile import SURE, profile
+
+ENOUGH_ITEMS = 2**18  # a mark that all of these bear is no accident
+
+
+def _orders(case: sf.Case) -> Array:
+    return case.view(profile).orders[: max(ENOUGH_ITEMS // case.layout.size, 4)].astype(np.int64)
+
+
+def not_a_permutation(case: sf.Case) -> list[sf.Cause]:
+    if "permutation" not in case.failed:
+        return []
+    return cause("not-a-permutation", "What came out was not the items that went in.")
+
+
+def constant(case: sf.Case) -> list[sf.Cause]:
+    orders = case.view(profile).orders
+    if len(orders) < 2 or (orders != orders[0]).any():
+        return []
+    if (orders[0] == np.arange(case.layout.size)).all():
+        how = "left the list as it was, as happens when a copy is shuffled and then dropped"
+    else:
+        how = "gave one and the same order, as happens with a fixed seed"
+    return cause("constant", f"All {len(orders):,} shuffles {how}.")
+
+
+def one_axis(case: sf.Case) -> list[sf.Cause]:
+    """Moves along one axis, or one and then the other, leave a cell of each line across it."""
+    if case.layout.shape is None or min(case.layout.shape) < 2:
+        return []
+    rows, columns = case.layout.shape
+    old_row, old_column = np.divmod(_orders(case).reshape(-1, rows, columns), columns)
+    origins = {("row", "column"): old_row, ("column", "row"): old_column.swapaxes(1, 2)}
+    for (line, _), origin in origins.items():
+        if not np.diff(origin).any():
+            return cause(
+                "one-axis", f"Cells that started in one {line} always ended in one {line}."
+            )
+    for (line, across), origin in origins.items():
+        if np.diff(np.sort(origin, axis=1), axis=1).all():
+            return cause(
+                "one-axis", f"Each {across} always held one cell from each starting {line}."
+            )
+    return []
+
+
+def rotation(case: sf.Case) -> list[sf.Cause]:
+    orders, size = _orders(case), case.layout.size
+    steps = np.diff(np.argsort(orders[0])[orders]) % size
+    # Of three items, Sattolo's loop gives just the two cuts that move them.
+    if size < 3 or (steps != 1).any() or (size == 3 and sattolo(case)):
+        return []
+    return cause("rotation", "Every order was a cut of one fixed order: neighbours never changed.")
+
+
+def affine(case: sf.Case) -> list[sf.Cause]:
+    """A stride taken modulo a larger number, skipping what falls outside, shows three gaps."""
+    orders, size = _orders(case), case.layout.size
+    for sequence in orders, np.argsort(orders):
+        steps = np.diff(sequence)
+        gaps = np.count_nonzero(np.diff(np.sort(steps)), axis=1) + 1
+        strided = (np.diff(steps % size) == 0).all() if size < 8 else gaps.max() <= 3
+        if size >= 5 and strided and np.median(np.abs(steps)) > 1:
+            return cause("affine", "In every order, each item lay a fixed stride from the last.")
+    return []
+
+
+def sattolo(case: sf.Case) -> list[sf.Cause]:
+    seen = case.view(profile)
+    if seen.mean("cycles") != 1:
+        return []
+    return cause(
+        "sattolo",
+        f"In all {seen.samples:,} shuffles no item stayed put, and all moved in a single cycle.",
+    )
+
+
+def parity(case: sf.Case) -> list[sf.Cause]:
+    """Many bugs tip the parity a little, and on a few items any bug may tip it a lot."""
+    seen = case.view(profile)
+    z = seen.z("parity")
+    lean = abs(z) / math.sqrt(seen.samples)
+    if abs(z) < SURE or (
+        lean < 1 and (seen.size < 8 or lean < 0.25 or z**2 < seen.strongest_mean())
+    ):
+        return []
+    return cause(
+        "parity",
+        f"{percent((1 + lean) / 2)} of the orders were an {'even' if z > 0 else 'odd'} number of "
+        "swaps from the start; fair is 50%.",
+    )

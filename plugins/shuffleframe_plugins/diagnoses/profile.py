@@ -1,0 +1,167 @@
+"""What the diagnoses know of a failed shuffle: tallies of many orders, and the first of them."""
+
+import functools
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts import Array, Tally
+from shuffleframe_plugins.checks.counts import count_checks
+from shuffleframe_plugins.checks.duplicates import Duplicates
+from shuffleframe_plugins.checks.extreme import Extreme
+from shuffleframe_plugins.checks.inversions import Inversions
+from shuffleframe_plugins.checks.orders import Orders
+from shuffleframe_plugins.checks.pairwise import Pairwise
+from shuffleframe_plugins.checks.parity import Parity
+from shuffleframe_plugins.checks.position import Position
+from shuffleframe_plugins.checks.successor import Successor
+from shuffleframe_plugins.checks.top_two import TopTwo
+from shuffleframe_plugins.diagnoses.readings import DrawCounts
+
+KEPT_ORDERS, KEPT_ITEMS = 2**18, 2**24
+SURE = 5  # standard deviations
+COUNTS = {check.name: check for check in count_checks()}
+MEANS = (*COUNTS, "inversions")
+_CHECKS = [
+    *COUNTS.values(),
+    Inversions(),
+    Parity(),
+    Position(),
+    Successor(),
+    Pairwise(),
+    TopTwo(),
+    Orders(),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    look: sf.Look
+    tallies: dict[str, Tally]
+    orders: Array
+
+    @property
+    def size(self) -> int:
+        return self.look.layout.size
+
+    @property
+    def samples(self) -> int:
+        return self.look.samples
+
+    @functools.cached_property
+    def findings(self) -> dict[str, list[sf.Finding]]:
+        checks = [check for check in _CHECKS if check.name in self.tallies]
+        return {
+            each.name: each.judge(self.tallies[each.name], self.look)
+            for each in checks
+            if not each.skip_reason(self.look)
+        }
+
+    def z(self, name: str) -> float:
+        """How many standard errors one of MEANS, or the parity, is above fair."""
+        statistic = float(self.findings[name][0].statistic or 0)
+        return (
+            (2 * statistic - self.samples) / math.sqrt(self.samples)
+            if name == "parity"
+            else statistic
+        )
+
+    def mean(self, name: str) -> float:
+        return float(self.tallies[name]["total"][0] / self.samples)
+
+    def excess(self, name: str) -> tuple[float, float]:
+        """How far one of COUNTS is above fair on average, and the standard error of that."""
+        law = COUNTS[name].count.law(self.size)
+        return self.mean(name) - law.mean, math.sqrt(law.variance / self.samples)
+
+    def strongest_mean(self) -> float:
+        """The largest anomaly among the means, as a squared z-score."""
+        return max(self.z(name) ** 2 for name in MEANS)
+
+    def strongest(self) -> float:
+        """The largest anomaly of any kind, as chi-square beyond what chance could give."""
+        tables = [
+            (finding.statistic or 0) - finding.df - SURE * math.sqrt(2 * finding.df)
+            for name, findings in self.findings.items()
+            for finding in findings
+            if finding.df and name not in COUNTS
+        ]
+        return max(self.strongest_mean(), *tables, 0)
+
+
+def profile(case: sf.Case) -> Profile:
+    """Draw enough that what failed stands out at about twice the z-score, within reason."""
+    size = case.layout.size
+    least = min(2**15, max(2**22 // size, 16))
+    samples = max(least, min(4 * case.samples, max(2 * case.samples, 64 * least)))
+    look = sf.Look(case.layout, samples)
+    checks = [
+        each for each in (*_CHECKS, Extreme(), Duplicates(), DrawCounts()) if _wanted(each, look)
+    ]
+    kept = max(min(KEPT_ORDERS, KEPT_ITEMS // size), 2)
+
+    def work(batch: sf.Batch) -> tuple[int, dict[str, Tally], Array]:
+        first = batch.orders[: max(kept - batch.start, 0)].copy()
+        return len(batch), {check.name: check.tally(batch) for check in checks}, first
+
+    return _folded(case.layout, checks, case.survey(work, samples))
+
+
+def profile_of(orders: Array, layout: sf.Layout) -> Profile:
+    """The profile of some orders on their own."""
+    batch, look = sf.Batch(orders, layout), sf.Look(layout, len(orders))
+    tallies = {check.name: check.tally(batch) for check in _CHECKS if _wanted(check, look)}
+    return Profile(look, tallies, orders)
+
+
+def _wanted(check: sf.Check, look: sf.Look) -> bool:
+    return isinstance(check, Duplicates) or check.skip_reason(look) is None
+
+
+def _folded(
+    layout: sf.Layout,
+    checks: list[sf.Check],
+    batches: Iterable[tuple[int, dict[str, Tally], Array]],
+) -> Profile:
+    samples, orders = 0, []
+    waiting: list[dict[str, Tally]] = []
+
+    def merged() -> dict[str, Tally]:
+        return {each.name: each.merge(*(part[each.name] for part in waiting)) for each in checks}
+
+    for count, tallies, first in batches:
+        samples += count
+        orders.append(first)
+        waiting.append(tallies)
+        if len(waiting) * layout.size >= 2048:
+            waiting[:] = [merged()]
+    return Profile(sf.Look(layout, samples), merged(), np.concatenate(orders))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How a model of a bug accounts for a table, in units of chi-square against fair.
+
+    gain: how much closer the table is to the model than to fair.
+    misfit: how much further it is from the model than chance would put it.
+    noise: the standard deviation of the misfit, were the model true.
+    """
+
+    gain: float
+    misfit: float
+    noise: float
+
+    @classmethod
+    def of(cls, observed: Array, model: Array, fair: Array, spread: float = 1) -> "Fit":
+        """`spread` is above 1 for a model that was itself estimated from a sample."""
+        chance = model / fair
+        misfit = float(((observed - model) ** 2 / fair).sum() - spread * chance.sum())
+        anomaly = float(((observed - fair) ** 2 / fair).sum() - chance.sum())
+        return cls(anomaly - misfit, misfit, spread * math.sqrt(2 * (chance**2).sum()))
+
+    def holds(self, tolerance: float) -> bool:
+        """Whether what is left is chance, or at most this share of what is explained."""
+        return self.gain > SURE**2 and self.misfit < SURE * self.noise + tolerance * self.gain

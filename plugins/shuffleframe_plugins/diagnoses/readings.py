@@ -1,0 +1,82 @@
+"""The ways in which a shuffle may turn one draw per step into an order, run backwards.
+
+Each reading gives `draws[i, r]` in 0 .. i. In the one that matches the user's loop, they are the
+loop's own random indices, or those counted from the other end.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts import Array, Tally
+from shuffleframe_plugins.checks.decoding import decode
+from shuffleframe_plugins.checks.inversions import smaller_above
+from shuffleframe_plugins.checks.tables import PairTable
+
+READINGS = (
+    "a swap loop from the last item to the first",
+    "a swap loop from the first item to the last",
+    "a swap loop that grows from the front",
+    "a swap loop that grows from the back",
+    "picks from a pile whose last item fills the gap",
+    "picks from a pile whose first item fills the gap",
+    "picks from a pile, laid out from the back",
+    "picks from a pile",
+    "inserting each item at random",
+    "inserting each item at random, last item first",
+)
+
+
+def readings(batch: sf.Batch) -> Iterator[Array]:
+    """The draws under each of READINGS."""
+    last = batch.layout.dtype(batch.layout.size - 1)
+    for read, columns in [
+        (decode, batch.columns),
+        (decode, batch.positions),
+        (decode, batch.columns[::-1]),
+        (_lehmer, batch.columns),
+        (_lehmer, batch.positions),
+    ]:
+        yield read(columns.copy())
+        yield read(np.ascontiguousarray(last - columns[::-1]))
+
+
+def _lehmer(columns: Array) -> Array:
+    """For each position, how many of the items above it are smaller than its own."""
+    draws = np.zeros_like(columns)
+    (_lehmer_by_search if columns.dtype == np.uint8 else smaller_above)(columns, draws)
+    return draws
+
+
+class DrawCounts(PairTable):
+    """How often each step of each reading made each choice. It is tallied, and never judged."""
+
+    name = "draws"
+
+    def tally(self, batch: sf.Batch) -> Tally:
+        counts = np.zeros((len(READINGS), batch.layout.size, batch.layout.size), np.int64)
+        for draws, table in zip(readings(batch), counts, strict=True):
+            _count(draws, table)
+        return {"counts": counts}
+
+    def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
+        return []
+
+
+@sf.kernel
+def _count(draws: Array, table: Array) -> None:
+    for i in range(len(draws)):
+        counts, row = table[i], draws[i]
+        for r in range(len(row)):
+            counts[row[r]] += 1
+
+
+@sf.kernel
+def _lehmer_by_search(columns: Array, draws: Array) -> None:
+    for i in range(len(columns)):
+        own, counts = columns[i], draws[i]
+        for k in range(i):
+            other = columns[k]
+            for r in range(len(own)):
+                counts[r] += other[r] < own[r]

@@ -1,0 +1,150 @@
+"""Bugs that show in how the shuffles of a run resemble each other."""
+
+import math
+
+import numpy as np
+from scipy import optimize
+
+import shuffleframe as sf
+from shuffleframe import stats
+from shuffleframe.contracts import Array
+from shuffleframe.contracts.text import apart, percent
+from shuffleframe_plugins.checks import duplicates, views
+from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
+from shuffleframe_plugins.diagnoses.fixes import cause
+from shuffleframe_plugins.diagnoses.generator import lattice
+from shuffleframe_plugins.diagnoses.profile import SURE, Profile, profile, profile_of
+
+CERTAIN = 1e-6
+
+
+def _identities(case: sf.Case) -> Array:
+    """For each kept order, the index of the first that equals it."""
+    orders = case.view(profile).orders
+    records = orders.view(f"V{orders[0].nbytes}").ravel()
+    _, first, inverse = np.unique(records, return_index=True, return_inverse=True)
+    identities: Array = first[inverse]
+    return identities
+
+
+def _stale(case: sf.Case) -> Array:
+    """Which kept orders repeat the one just before."""
+    stale: Array = np.diff(case.view(_identities), prepend=-1) == 0
+    return stale
+
+
+def skipped_shuffles(case: sf.Case) -> list[sf.Cause]:
+    seen = case.view(profile)
+    chance = 1 / duplicates.possible_orders(case.layout)
+    untouched = int(seen.tallies["extreme"]["untouched"][0])
+    if stats.poisson_tail(untouched, seen.samples * chance) < CERTAIN:
+        shuffled = np.array(sf.Batch(seen.orders, case.layout).view(views.fixed_points) < seen.size)
+        # Put back as many unshuffled decks as a fair shuffle would give.
+        shuffled[np.flatnonzero(~shuffled)[: round(shuffled.sum() * chance / (1 - chance))]] = True
+        if _fair(seen.orders[shuffled], case.layout):
+            return _skipped(untouched, seen.samples, "left the deck in its starting order")
+    stale = _stale(case)
+    often = stats.poisson_tail(int(stale.sum()), len(stale) * chance) < CERTAIN
+    if often and stale.mean() < 0.5 and seen.size >= 8:
+        fresh = case.view(_identities)[~stale]
+        recurring = len(fresh) - len(np.unique(fresh))
+        expected = duplicates.expected_repeats(len(fresh), 1 / chance)
+        if stats.poisson_tail(recurring, expected) > CERTAIN and _fair(
+            seen.orders[~stale], case.layout
+        ):
+            return _skipped(int(stale.sum()), len(stale), "gave the same order as the one before")
+    return []
+
+
+def _skipped(count: int, samples: int, what: str) -> list[sf.Cause]:
+    return cause(
+        "skipped-shuffles",
+        f"{count:,} of {samples:,} shuffles ({percent(count / samples, 2)}) {what}; "
+        "the rest look fair.",
+    )
+
+
+def _fair(orders: Array, layout: sf.Layout) -> bool:
+    if not len(orders):
+        return False
+    rest = profile_of(orders, layout)
+    return max(rest.strongest(), rest.z("parity") ** 2) < SURE**2
+
+
+def carried_over(case: sf.Case) -> list[sf.Cause]:
+    """Biased shuffles resemble each other anyway, so compare with pairs that are far apart."""
+    orders = case.view(profile).orders[~_stale(case)]
+    if len(orders) < 16:
+        return []
+    strangers = orders[np.random.default_rng(0).permutation(len(orders))]
+    near, far = (_between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
+    for count, alike in (RISING_SEQUENCES, -1), (DESCENTS, -1), (FIXED_POINTS, 1):
+        following, other = near.view(count.view), far.view(count.view)
+        error = math.sqrt((following.var() + other.var()) / len(other))
+        if alike * (following.mean() - other.mean()) > SURE * error and case.layout.size >= 5:
+            close, distant = apart(following.mean(), other.mean())
+            return cause(
+                "carried-over",
+                f"Taking the previous shuffle as the start, the average number of {count} was "
+                f"{close}; taking any other, {distant}.",
+            )
+    return []
+
+
+def _between(before: Array, after: Array, layout: sf.Layout) -> sf.Batch:
+    """The shuffles that lead from some orders to others."""
+    return sf.Batch(np.take_along_axis(sf.Batch(before, layout).positions.T, after, 1), layout)
+
+
+def small_seed(case: sf.Case) -> list[sf.Cause]:
+    """Far fewer orders than there should be, and nothing else amiss with those that occur."""
+    seen, identities = case.view(profile), case.view(_identities)
+    if seen.size < 8 or (seeds := _seeds(seen)) is None:
+        return []
+    distinct = profile_of(seen.orders[np.unique(identities)], case.layout)
+    # Small seeds often show in the first draw too, so where orders are scarce allow for that.
+    scarce = seeds * 1000 < duplicates.possible_orders(case.layout)
+    slight = distinct.strongest_mean() < max(SURE**2, distinct.samples / 16)
+    if not (_fair(distinct.orders, case.layout) or (scarce and slight)):
+        return lattice(case)
+    bits = math.log2(seeds)
+    if (stale := _stale(case).mean()) > 0.5 and bits > 2:
+        return cause(
+            "small-seed",
+            f"{percent(stale)} of the shuffles repeated the one before, as with a seed from the "
+            f"clock. The run showed about {bits:.0f} bits of seed.",
+        )
+    needed = case.layout.log_orders() / math.log(2)
+    causes = cause(
+        "small-seed",
+        f"Orders repeated as if only about {float(f'{seeds:.2g}'):,.0f} were possible: a seed of "
+        f"about {bits:.0f} bits. Reaching every order takes {needed:,.0f}.",
+    )
+    if period := _period(identities):
+        return cause("weak-generator", f"The shuffles repeated in a cycle of {period:,}.") + causes
+    return lattice(case) + causes if bits > 26 else causes + lattice(case)
+
+
+def _seeds(seen: Profile) -> float | None:
+    """How many equally likely seeds would give the repeats seen, if these are too many."""
+    tally = seen.tallies["duplicates"]
+    share, possible = 0.5 ** int(tally["level"][0]), duplicates.possible_orders(seen.look.layout)
+    repeats = duplicates.count_repeats(tally["hashes"])
+    expected = share * duplicates.expected_repeats(seen.samples, possible)
+    if stats.poisson_tail(repeats, expected) > CERTAIN:
+        return None
+    wanted = min(repeats / share, seen.samples - 1.5)
+    log_orders = optimize.brentq(
+        lambda log: duplicates.expected_repeats(seen.samples, math.exp(log)) - wanted,
+        0.1,
+        math.log(possible),
+    )
+    return 1 / (math.exp(-log_orders) - 1 / possible)  # two seeds may also give one order
+
+
+def _period(identities: Array) -> int:
+    """The length of the cycle in which the run ends, if it has gone round one."""
+    again = np.flatnonzero(identities[:-1] == identities[-1])
+    period = len(identities) - 1 - int(again[-1]) if len(again) else 0
+    ending = identities[-period - 64 :]
+    return period if period > 1 and (ending[period:] == ending[:-period]).all() else 0
