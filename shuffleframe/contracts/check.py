@@ -58,7 +58,7 @@ class Check(ABC):
     name: str
     description: str = ""
     weight: float = 1
-    lifts = True  # whether it is worth running on identical items told apart at random
+    lifts = True  # whether it is worth running on records made whole and distinct at random
 
     def skip_reason(self, look: Look) -> str | None:
         """Why the check does not apply, or None if it does."""

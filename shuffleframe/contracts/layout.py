@@ -23,6 +23,7 @@ class Layout:
     kinds: for each item, its class among 0, 1, ...; a record then holds classes, because the
         items of one class cannot be told apart. None if all differ.
     labels: a name for each item, or for each class.
+    seats: a name for each hand.
     shape: the rows and columns of a board, which a record holds row by row.
     start_known: whether 0, 1, 2, ... is truly the order before the shuffle.
     """
@@ -32,6 +33,7 @@ class Layout:
     hands: tuple[int, ...] | None = None
     kinds: tuple[int, ...] | None = None
     labels: tuple[str, ...] | None = None
+    seats: tuple[str, ...] | None = None
     shape: tuple[int, int] | None = None
     start_known: bool = True
 
@@ -39,6 +41,11 @@ class Layout:
     def whole(self) -> bool:
         """Whether each record is a permutation of 0 .. size - 1."""
         return self.hands is None and self.kinds is None
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the position of each item in a record was seen."""
+        return self.hands is None or len(self.hands) == self.width
 
     @property
     def width(self) -> int:
@@ -58,12 +65,19 @@ class Layout:
     def label(self, item: int) -> str:
         return self.labels[item] if self.labels else f"item {item}"
 
+    def hand(self, index: int) -> str:
+        return self.seats[index] if self.seats else f"hand {index + 1}"
+
     def distinct(self) -> "Layout":
         """The same pool, with identical items told apart."""
         if self.kinds is None:
             return self
         labels = self.labels and tuple(self.labels[kind] for kind in self.kinds)
         return replace(self, kinds=None, labels=labels)
+
+    def lifted(self) -> "Layout":
+        """The whole orders of distinct items that lie behind the records."""
+        return replace(self.distinct(), hands=None)
 
     def copies(self) -> Array:
         """How many items of the pool each value in a record stands for."""

@@ -25,8 +25,12 @@ def per_look(alpha: float, planned: int) -> float:
 def enough(layout: Layout) -> int:
     """The fewest records on which a shuffle may pass: 50 (1/p - 1) for a cell of chance p."""
     size = layout.size
-    if layout.hands is not None:
-        share = layout.width if layout.width < size else min(layout.hands)
+    if layout.hands is not None and not (layout.ordered and layout.width >= size - 1):
+        places = layout.width if layout.width < size else min(layout.hands)
+        if layout.binned:
+            return math.ceil(EVIDENCE * BINS * (BINS if len(layout.hands) > BINS else 1) / places)
+        # A chance above a half cannot double, so it asks for no fewer records than a half.
+        share = min(places * int(layout.copies().min()), max(size // 2, 1))
     elif layout.binned:
         return math.ceil(EVIDENCE * BINS**2 / size)
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from shuffleframe.contracts import Batch, Check, Finding, Layout, Look, Tally
 from shuffleframe.report import Result
 from shuffleframe.stats import budget
-from shuffleframe.verification.lifting import lift
+from shuffleframe.verification.lifting import lift, worth_lifting
 from shuffleframe.verification.results import result_of, skipped, with_figure
 
 Entry = tuple[int, dict[str, Tally]]  # a number of records, and each check's tally of them
@@ -72,10 +72,12 @@ class Ledger:
         return any(check.skip_reason(look) is None for look in looks)
 
     def _lifts(self, check: Check) -> bool:
-        return bool(self._layout.kinds) and check.lifts and not self._applies(check, self._layout)
+        return (
+            check.lifts and worth_lifting(self._layout) and not self._applies(check, self._layout)
+        )
 
     def _layout_of(self, check: Check) -> Layout:
-        return self._layout.distinct() if check.name in self._lifted else self._layout
+        return self._layout.lifted() if check.name in self._lifted else self._layout
 
     def _look(self, check: Check) -> Look:
         return Look(self._layout_of(check), self.samples, self._alpha)

@@ -67,6 +67,10 @@ def _what_could_hide(trials: Sequence[Trial]) -> str:
         return ""
     bound, trial = max(bounds, key=lambda pair: pair[0])
     chance = f"{'a card' if trial.layout.labels else 'an item'} lands in a given position"
+    if len(trial.layout.hands or ()) == 1:
+        chance = "a given item is drawn"
+    elif not trial.layout.ordered:
+        chance = "a given card goes to a given hand"
     if trial.layout.binned:
         chance = "items from one stretch of the list land in another"
     where = f" (at size {trial.layout.size}; less at the others)" * (len(trials) > 1)

@@ -6,9 +6,12 @@ from shuffleframe_plugins.checks.counts import count_checks
 from shuffleframe_plugins.checks.drift import Drift
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from shuffleframe_plugins.checks.extreme import Extreme
+from shuffleframe_plugins.checks.frequency import Frequency
+from shuffleframe_plugins.checks.hands import Leaning, Together
 from shuffleframe_plugins.checks.inversions import Inversions
 from shuffleframe_plugins.checks.neighbours import GridTogether, Neighbours
 from shuffleframe_plugins.checks.orders import Orders
+from shuffleframe_plugins.checks.overlap import SerialOverlap
 from shuffleframe_plugins.checks.pairwise import Pairwise
 from shuffleframe_plugins.checks.parity import Parity
 from shuffleframe_plugins.checks.position import Position
@@ -28,10 +31,13 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck]:
         structural.GridShape(),
         structural.Deterministic(),
         Drift(),
+        Frequency(),
         Position(),
         GridTogether(),
         Extreme(),
         Duplicates(),
+        Together(),
+        Leaning(),
         Successor(),
         *count_checks(),
         Pairwise(),
@@ -41,6 +47,7 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck]:
         TopTwo(),
         Parity(),
         Serial(),
+        SerialOverlap(),
         Orders(),
         draws.WorstStep(),
         draws.LowDraws(),

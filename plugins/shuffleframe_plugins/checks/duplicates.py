@@ -5,9 +5,11 @@ whose first hash starts with `level` zero bits, raising the level whenever it is
 and its repeats are kept or dropped together, and tallies merge exactly.
 
 The number of repeats is a sum of independent Bernoulli variables (Vatutin and Mikhailov, 1982),
-so the Poisson law of the same mean bounds its upper tail.
+so the Poisson law of the same mean bounds its upper tail. Where records are not equally likely,
+as hands with identical items are not, the expected number of matching pairs bounds that mean.
 """
 
+import functools
 import math
 
 import numpy as np
@@ -15,14 +17,47 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts.layout import TABLE_LIMIT
 from shuffleframe.contracts.text import about, counted
 
 CAPACITY = 2**22
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
 
 
+@functools.lru_cache(8)
 def possible_orders(layout: sf.Layout) -> float:
-    return math.exp(min(layout.log_orders(), math.log(MOST_ORDERS)))
+    """One over the chance that two fair records are the same, or less."""
+    if layout.hands is None:
+        logarithm = layout.log_orders()
+    elif layout.kinds is None:
+        places = (math.lgamma(place + 1) for place in layout.places().tolist())
+        logarithm = math.lgamma(layout.size + 1) - sum(places)
+    else:
+        logarithm = _log_match_odds(layout)
+    return math.exp(min(logarithm, math.log(MOST_ORDERS)))
+
+
+def _log_match_odds(layout: sf.Layout) -> float:
+    """Sum the squared chances of all records, class by class, as a generating function.
+
+    Several hands are taken as one, less the last if it is forced, and so match more often.
+    """
+    ordered = layout.ordered
+    drawn = layout.width if ordered else int(layout.places()[:-1].sum())
+    ways = np.ones(1, object)
+    for copies in layout.copies().tolist():
+        picks = [math.comb(copies, k) ** 2 * math.factorial(k * ordered) for k in range(copies + 1)]
+        ways = np.convolve(ways, np.array(picks, object))[: drawn + 1]
+    total = math.comb(layout.size, drawn) ** 2 * math.factorial(drawn * ordered)
+    return math.log(total) - math.log(ways[drawn])
+
+
+def _canonical(batch: sf.Batch) -> Array:
+    """The records, with each hand sorted."""
+    if batch.layout.ordered:
+        return batch.orders
+    hands = np.split(batch.orders, np.cumsum(batch.layout.hands or ())[:-1], axis=1)
+    return np.hstack([np.sort(hand) for hand in hands])
 
 
 def expected_repeats(samples: int, orders: float) -> float:
@@ -41,8 +76,8 @@ class Duplicates(sf.Check):
         self.capacity = capacity
 
     def skip_reason(self, look: sf.Look) -> str | None:
-        if look.layout.hands is not None:
-            return "needs whole orders"
+        if look.layout.hands and look.layout.kinds and look.layout.binned:
+            return f"needs whole orders, distinct items or a pool of at most {TABLE_LIMIT}"
         if look.samples < 2:
             return "needs two shuffles"
         if look.samples > possible_orders(look.layout) / 4:
@@ -50,7 +85,7 @@ class Duplicates(sf.Check):
         return None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        record = batch.orders.view(np.uint8)
+        record = _canonical(batch).view(np.uint8)
         words = np.zeros((len(batch), -(-record.shape[1] // 8)), np.uint64)
         words.view(np.uint8)[:, : record.shape[1]] = record
         hashes = np.empty((2, len(batch)), np.uint64)
@@ -69,10 +104,13 @@ class Duplicates(sf.Check):
         share, kept = 0.5 ** int(tally["level"][0]), tally["hashes"].shape[1]
         repeats = count_repeats(tally["hashes"])
         expected = share * expected_repeats(look.samples, possible_orders(look.layout))
-        among = counted(kept, "shuffle") + (" kept for comparison" if share < 1 else "")
-        summary = f"Of {among}, {repeats:,} repeated an earlier order; fair is {about(expected)}."
+        if look.layout.hands and look.layout.kinds:
+            expected = share * math.comb(look.samples, 2) / possible_orders(look.layout)
+        noun, same = ("record", "one") if look.layout.hands else ("shuffle", "order")
+        among = counted(kept, noun) + (" kept for comparison" if share < 1 else "")
+        summary = f"Of {among}, {repeats:,} repeated an earlier {same}; fair is {about(expected)}."
         if repeats and repeats == look.samples - 1:
-            summary = f"All {among} gave the very same order."
+            summary = f"All {among} gave the very same {'items' if look.layout.hands else same}."
         return [sf.Finding(summary, stats.poisson_tail(repeats, expected), statistic=repeats)]
 
 

@@ -10,9 +10,11 @@ from shuffleframe import stats
 from shuffleframe.contracts import Array, HeatMap, Tally
 from shuffleframe.contracts.layout import BINS, TABLE_LIMIT, bin_edges
 from shuffleframe.contracts.text import ordinal, rate, sentence
+from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.tables import chi_square, chi_square_applies
 
 DRAWN_LIMIT = 128  # the most rows or columns that a heat map shows one by one
+FILLED = 150  # the least expected count times the root of the df: what sets Pearson's excess skew
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +43,26 @@ class Axis:
 
 
 @functools.lru_cache(8)
-def _axes(layout: sf.Layout) -> tuple[Axis, Axis, Array, Array]:
+def axes(layout: sf.Layout) -> tuple[Axis, Axis, Array, Array]:
     """The rows and columns, the row of each value in a record, and the column of each place."""
-    places = layout.places()
-    rows, columns = Axis.over(layout.copies(), TABLE_LIMIT), Axis.over(places, TABLE_LIMIT)
+    places, drawn = layout.places(), len(layout.hands or range(layout.size))
+    rows, columns = Axis.over(layout.copies(), TABLE_LIMIT), Axis.over(places[:drawn], TABLE_LIMIT)
+    if drawn < len(places):  # "not drawn" shares no bin
+        columns = Axis(np.append(columns.edges, drawn + 1), np.append(columns.sizes, places[-1]))
     return rows, columns, rows.bins(), np.repeat(columns.bins(), places)
 
 
 class Position(sf.Check):
     name = "position"
     weight = 2
+    lifts = False
     description = "A card that lands in some positions more often than in others."
 
     def skip_reason(self, look: sf.Look) -> str | None:
-        return None
+        return "needs several positions or hands" if len(look.layout.hands or ()) == 1 else None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        rows, columns, row_of, column_of = _axes(batch.layout)
+        rows, columns, row_of, column_of = axes(batch.layout)
         table = np.zeros((len(columns.sizes), len(rows.sizes)), np.int64)
         values = batch.columns if len(row_of) == len(rows.sizes) else row_of[batch.columns]
         _count(values, column_of, table)
@@ -66,39 +71,60 @@ class Position(sf.Check):
         return {"table": table.T}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
-        rows, columns, _, _ = _axes(look.layout)
-        table, margins = tally["table"], (rows.sizes, columns.sizes, look.samples)
-        trials, chances = stats.binomials(*margins)
-        cell, p_value = stats.worst_cell(table, trials, chances)
-        row, column = divmod(cell, table.shape[1])
-        summary = (
-            f"{_items(look.layout, *rows.span(row))} {_landed(look.layout, *columns.span(column))} "
-            f"{_rate(table[row, column], rows.sizes[row], columns.sizes[column], look)}."
-        )
-        worst = sf.Finding(
-            sentence(summary),
-            p_value,
-            part="cell",
-            statistic=table[row, column],
-            bound=stats.error_bound(table, *margins, look.alpha),
-        )
-        filled = look.samples * look.layout.size >= 20 * BINS**2
-        if not (filled if look.layout.binned else chi_square_applies(look)):
-            return [worst]
-        return [*chi_square("", *stats.pearson(table, *margins), summary), worst]
+        return judge_table(tally["table"], look)
 
     def figure(self, tally: Tally, look: sf.Look) -> HeatMap:
-        rows, columns, _, _ = _axes(look.layout)
+        rows, columns, _, _ = axes(look.layout)
         return _heat_map(tally["table"], rows, columns, look)
 
 
+def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
+    rows, columns, _, _ = axes(look.layout)
+    margins = rows.sizes, columns.sizes, look.samples
+    # The cells of "not drawn" only mirror the others.
+    seen = len(columns.sizes) - (look.layout.width < look.layout.size)
+    trials, chances = (each[:, :seen] for each in stats.binomials(*margins))
+    cell, p_value = stats.worst_cell(table[:, :seen], trials, chances)
+    row, column = divmod(cell, seen)
+    summary = (
+        f"{_items(look.layout, *rows.span(row))} {_landed(look.layout, *columns.span(column))} "
+        f"{_rate(table[row, column], rows.sizes[row], columns.sizes[column], look)}."
+    )
+    worst = sf.Finding(
+        sentence(summary),
+        p_value,
+        part="cell",
+        statistic=table[row, column],
+        bound=stats.error_bound(table, *margins, look.alpha),
+    )
+    if not _filled(rows, columns, look):
+        return [worst]
+    return [*chi_square("", *stats.pearson(table, *margins), summary), worst]
+
+
+def _filled(rows: Axis, columns: Axis, look: sf.Look) -> bool:
+    """Whether the table's chi-square law holds far enough into its tail."""
+    layout = look.layout
+    if layout.hands is None:
+        filled = look.samples * layout.size >= 20 * BINS**2
+        return filled if layout.binned else chi_square_applies(look)
+    least = look.samples * rows.sizes.min() * columns.sizes.min() / layout.size
+    return bool(least * np.sqrt((len(rows.sizes) - 1) * (len(columns.sizes) - 1)) >= FILLED)
+
+
 def _items(layout: sf.Layout, first: int, last: int) -> str:
-    return layout.label(first) if first == last else f"items {first:,} to {last:,}"
+    if first == last:
+        return layout.label(first)
+    if layout.labels:
+        return f"items {layout.label(first)} to {layout.label(last)}"
+    return f"items {first:,} to {last:,}"
 
 
 def _landed(layout: sf.Layout, first: int, last: int) -> str:
-    if layout.hands is not None:
-        return "was not drawn" if first == len(layout.hands) else f"fell in hand {first + 1}"
+    if layout.hands and len(layout.hands) == 1:
+        return "was drawn" if not layout.binned else "were drawn"
+    if not layout.ordered:
+        return f"went to {layout.hand(first)}" + f" to {layout.hand(last)}" * (first != last)
     if first != last:
         return f"came {ordinal(first + 1)} to {ordinal(last + 1)}"
     if layout.shape:
@@ -114,18 +140,21 @@ def _rate(count: int, items: int, places: int, look: sf.Look) -> str:
 
 
 def _heat_map(table: Array, rows: Axis, columns: Axis, look: sf.Look) -> HeatMap:
+    layout, labels = look.layout, look.layout.labels
+    if layout.width < layout.size:  # "not drawn" is not shown
+        table, columns = table[:, :-1], Axis(columns.edges[:-1], columns.sizes[:-1])
     (rows, row_starts), (columns, column_starts) = rows.coarser(), columns.coarser()
     table = np.add.reduceat(np.add.reduceat(table, row_starts), column_starts, axis=1)
-    labels = look.layout.labels
+    across = "cell, row by row" if layout.shape else "position after the shuffle (1 is the top)"
+    name = (lambda edge: f"{edge + 1:,}") if layout.ordered else layout.hand
     single = len(rows.sizes) == rows.edges[-1] == len(labels or ())
+    noun = "card" if cards_of(layout) else "item"
     return HeatMap(
-        title="Where each card ended up" if labels else "Where each item ended up",
-        row_axis="card, in starting order" if single else "item, in starting order",
-        column_axis="cell, row by row"
-        if look.layout.shape
-        else "position after the shuffle (1 is the top)",
+        title=f"Where each {noun} ended up",
+        row_axis=f"{noun}, in starting order",
+        column_axis=across if layout.ordered else "hand",
         rows=list(labels) if labels and single else [f"{edge:,}" for edge in rows.edges[:-1]],
-        columns=[f"{edge + 1:,}" for edge in columns.edges[:-1]],
+        columns=[name(edge) for edge in columns.edges[:-1]],
         observed=table.tolist(),
         scores=stats.cell_scores(table, rows.sizes, columns.sizes, look.samples).round(2).tolist(),
         limit=stats.noise_limit(table.size),

@@ -1,6 +1,7 @@
 """The first two cards, which are what most games deal, and cards of equal rank."""
 
 import functools
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,8 @@ class TopTwo(PairTable):
     description = "A first and second card that come together too often or too rarely."
 
     def skip_reason(self, look: sf.Look) -> str | None:
+        if look.layout.hands and look.layout.hands[:2] == (1, 1):  # the rest is not read
+            look = replace(look, layout=replace(look.layout, hands=None))
         return "needs 4 items" if look.layout.size < 4 else super().skip_reason(look)
 
     def tally(self, batch: sf.Batch) -> Tally:
