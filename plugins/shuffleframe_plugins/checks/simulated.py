@@ -1,5 +1,7 @@
 """The laws of counts that have a known mean but no handy formula, from fair deals."""
 
+from __future__ import annotations
+
 import functools
 
 import numpy as np
