@@ -17,7 +17,7 @@ from shuffleframe.shuffling.routine import parse
 from shuffleframe.sources.strategy import CompiledSource
 from shuffleframe.verification import schedule
 
-SIZE, SAMPLES, ROUNDS = 52, 2**22, 5
+SIZE, SAMPLES, ROUNDS = 52, 2**23, 3
 BATCH = 4096  # NumPy is quickest on int64 rows that stay in the cache
 
 

@@ -40,36 +40,45 @@ class Batch:
         return self.view(_columns)
 
     @property
+    def inverse(self) -> Array:
+        """Of whole orders: `inverse[r, item]` is where the item is in record `r`."""
+        return self.view(_inverse)
+
+    @property
     def positions(self) -> Array:
-        """The inverse of whole orders: `positions[item, r]` is where the item is in record `r`."""
+        """`positions[item, r]` is `inverse[r, item]`."""
         return self.view(_positions)
 
 
+def aligned_like(array: Array) -> Array:
+    """An empty array that starts on a cache line, so that vectors do not straddle two."""
+    space = np.empty(array.nbytes + 64, np.uint8)
+    start = -space.ctypes.data % 64
+    return space[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+
+
 def _columns(batch: Batch) -> Array:
-    columns = np.empty(batch.orders.shape[::-1], batch.orders.dtype)
-    _transpose(batch.orders, columns)
-    return columns
+    return _transposed(batch.orders)
 
 
 def _positions(batch: Batch) -> Array:
-    positions = np.empty_like(batch.columns)
-    _invert(batch.orders, positions)
-    return positions
+    return _transposed(batch.inverse)
+
+
+def _transposed(rows: Array) -> Array:
+    from shuffleframe.contracts import simd
+
+    simd.transpose(rows, columns := aligned_like(rows.T))
+    return columns
+
+
+def _inverse(batch: Batch) -> Array:
+    _invert(batch.orders, inverse := np.empty_like(batch.orders))
+    return inverse
 
 
 @kernel
-def _transpose(rows: Array, columns: Array) -> None:
-    for first in range(0, len(rows), 256):  # in tiles that stay in the cache
-        tile = rows[first : first + 256]
-        for i in range(rows.shape[1]):
-            column = columns[i, first : first + 256]
-            for r in range(len(tile)):
-                column[r] = tile[r, i]
-
-
-@kernel
-def _invert(orders: Array, positions: Array) -> None:
+def _invert(orders: Array, inverse: Array) -> None:
     for r in range(len(orders)):
-        order = orders[r]
-        for i in range(len(order)):
-            positions[order[i], r] = i
+        for i in range(orders.shape[1]):
+            inverse[r, orders[r, i]] = i

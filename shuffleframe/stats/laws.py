@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from shuffleframe.contracts import Array
+from shuffleframe.contracts import Array, kernel
 
 _TERMS = 128  # fixed points or cycles beyond this many have no chance that matters
 _WIDEST = 4096  # the most values of a law that is worked out exactly
@@ -34,13 +34,19 @@ class Law:
 
     def histogram(self, values: Array) -> Array:
         """Count each value. The two ends take what lies beyond them."""
-        counts = np.bincount(values, minlength=self.start + len(self.chances))
-        return np.add.reduceat(counts, np.r_[0, self.start + 1 : self.start + len(self.chances)])
+        _count(values, self.start, counts := np.zeros(len(self.chances), np.int64))
+        return counts
 
     def tails(self, value: int) -> tuple[float, float]:
         """The chances of `value` or less, and of `value` or more."""
         k = min(max(value - self.start, 0), len(self.chances) - 1)
         return float(self.chances[: k + 1].sum()), float(self.chances[k:].sum())
+
+
+@kernel
+def _count(values: Array, start: int, counts: Array) -> None:
+    for i in range(len(values)):
+        counts[np.uint64(min(max(np.int64(values[i]) - start, 0), len(counts) - 1))] += 1
 
 
 @functools.lru_cache(64)

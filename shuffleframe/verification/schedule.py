@@ -7,7 +7,7 @@ from shuffleframe.sources.base import Chunk
 from shuffleframe.stats import budget
 
 FIRST_LOOK = 64
-CHUNK_ITEMS = 2**20  # so that a chunk and its views stay near the processor
+CHUNK_ITEMS = 2**21  # small enough for the cache, and large enough that Python hardly counts
 CHUNK_RECORDS = 2**16
 
 
@@ -18,7 +18,7 @@ def _power_of_two(at_most: int) -> int:
 def largest_chunk(size: int) -> int:
     """Just under a power of two, whose rows would all compete for the same cache lines."""
     records = min(CHUNK_RECORDS, _power_of_two(CHUNK_ITEMS // size))
-    return records - 64 if records >= 1024 else records
+    return records - 256 if records >= 2048 else records
 
 
 def first_look(size: int) -> int:

@@ -8,47 +8,42 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array
+from shuffleframe.contracts.batch import aligned_like
 
 
 def downward(batch: sf.Batch) -> Array:
     """The draws of a loop from the bottom of the deck to the top; i means no swap."""
-    return decode(batch.columns.copy())
+    return decode(batch.columns)
 
 
 def upward(batch: sf.Batch) -> Array:
     """The draws of a loop from the top down, counted from the bottom; i means no swap."""
-    return decode(batch.layout.dtype(batch.layout.size - 1) - batch.columns[::-1])
+    return decode(batch.columns, mirrored=True)
 
 
-def decode(columns: Array) -> Array:
-    """Turn orders into downward draws in place.
+def oriented(columns: Array, mirrored: bool) -> Array:
+    """A copy of some orders; if `mirrored`, with items and positions counted from the bottom."""
+    copy = aligned_like(columns)
+    if mirrored:
+        np.subtract(len(columns) - 1, columns[::-1], out=copy)
+    else:
+        copy[:] = columns
+    return copy
 
-    The last item names the first draw. Undo that swap among the rest, and go on.
-    """
-    (_decode_by_search if columns.dtype == np.uint8 else _decode_by_inverse)(columns)
-    return columns
 
+def decode(columns: Array, mirrored: bool = False) -> Array:
+    """The last item names the first draw. Undo that swap among the rest, and go on."""
+    from shuffleframe.contracts import simd
 
-@sf.kernel
-def _decode_by_search(columns: Array) -> None:
-    """Quadratic, but on bytes it vectorises so well that it is the quicker."""
-    drawn = np.empty(512, columns.dtype)
-    for first in range(0, columns.shape[1], 512):
-        for i in range(len(columns) - 1, 0, -1):
-            last, item = columns[i, first : first + 512], columns.dtype.type(i)
-            for r in range(len(last)):
-                drawn[r] = last[r]
-            for k in range(i):
-                column = columns[k, first : first + 512]
-                for r in range(len(column)):
-                    held, other = column[r], drawn[r]
-                    column[r] = other if held == item else held
+    draws = oriented(columns, mirrored)
+    _undo_swaps(draws, simd.undo_swaps(draws) if draws.dtype == np.uint8 else 0)
+    return draws
 
 
 @sf.kernel
-def _decode_by_inverse(columns: Array) -> None:
+def _undo_swaps(columns: Array, first: int) -> None:
     order, position = np.empty(len(columns), np.uint32), np.empty(len(columns), np.uint32)
-    for r in range(columns.shape[1]):
+    for r in range(first, columns.shape[1]):
         for i in range(len(columns)):
             order[i] = columns[i, r]
             position[order[i]] = i

@@ -38,7 +38,7 @@ def _limits(size: int, way: str) -> Array:
 
 def _counts(batch: sf.Batch) -> dict[str, Array]:
     """For each decoding, how many draws of each step were below each limit."""
-    from shuffleframe_plugins.checks import simd
+    from shuffleframe.contracts import simd
 
     counts = {}
     for way, view in DECODINGS.items():
@@ -160,6 +160,9 @@ def _score_moments(size: int, way: str, index: int) -> tuple[int, float, float]:
 @sf.kernel
 def _sum(values: Array) -> np.int64:
     total = np.int64(0)
-    for i in range(len(values)):
-        total += np.int64(values[i])
+    for first in range(0, len(values), 256):  # so few that 32 bits hold their sum
+        piece, subtotal = values[first : first + 256], np.uint32(0)
+        for i in range(len(piece)):
+            subtotal = np.uint32(subtotal + piece[i])
+        total += np.int64(subtotal)
     return total

@@ -20,7 +20,7 @@ from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.layout import TABLE_LIMIT
 from shuffleframe.contracts.text import about, counted
 
-CAPACITY = 2**22
+CAPACITY = 2**21
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
 
 

@@ -13,6 +13,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.text import apart, rate, sentence
+from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import MARGIN
 
 LEAST_TERMS = 1024  # in a sum of distances; and the least variance of a sum of rare events
@@ -45,21 +46,18 @@ class Neighbours(sf.Check):
         return super().skip_reason(look)
 
     def tally(self, batch: sf.Batch) -> Tally:
-        return {"total": np.array([_sum_distances(batch.columns.ravel(), len(batch))])}
+        if batch.layout.binned:
+            distances = np.abs(np.diff(batch.orders.astype(np.int32)))
+        else:
+            items = np.arange(batch.layout.size)
+            distances = batch.view(views.successors)[:-1, :-1] * np.abs(items[:, None] - items)
+        return {"total": np.array([distances.sum(dtype=np.int64)])}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         size, total = look.layout.size, int(tally["total"][0])
         seen, fair = apart(total / look.samples / (size - 1), (size + 1) / 3)
         summary = f"Neighbours had started {seen} positions apart on average; fair is {fair}."
         return [_normal(summary, total, look.samples, _distance_moments(size))]
-
-
-@sf.kernel
-def _sum_distances(columns: Array, records: int) -> np.int64:
-    total, upper, lower = np.int64(0), columns[:-records], columns[records:]
-    for i in range(len(upper)):
-        total += np.int64(columns.dtype.type(max(upper[i], lower[i]) - min(upper[i], lower[i])))
-    return total
 
 
 @dataclass(frozen=True, eq=False)

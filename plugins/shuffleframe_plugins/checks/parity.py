@@ -15,7 +15,7 @@ class Parity(sf.Check):
     description = "A shuffle that reaches only half of all orders, as a fixed number of swaps does."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        even = batch.view(views.cycles) % 2 == batch.layout.size % 2
+        even = batch.view(views.cycles) & 1 == batch.layout.size % 2
         return {"even": np.array([np.count_nonzero(even)])}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:

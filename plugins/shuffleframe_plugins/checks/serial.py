@@ -4,14 +4,14 @@ For independent fair shuffles, the permutations that lead from each to the next 
 independent and uniform.
 """
 
-import itertools
-
 import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
 from shuffleframe_plugins.checks.counts import judge_counts, judge_mean, tally_counts
+
+_SUMS = ("histogram", "total", "kept")
 
 
 class Serial(sf.Check):
@@ -22,23 +22,18 @@ class Serial(sf.Check):
         return "needs two shuffles" if look.samples < 2 else super().skip_reason(look)
 
     def tally(self, batch: sf.Batch) -> Tally:
-        rising, kept = np.empty(len(batch) - 1, np.uint32), np.zeros(1, np.int64)
-        _count_threads(batch.orders, rising)
-        _count_kept(batch.columns, kept)
-        counts = tally_counts(rising, stats.rising_sequences(batch.layout.size))
-        return {**counts, "kept": kept, "ends": batch.orders[[0, -1]]}
+        pairs = _compare(batch.orders[:-1], batch.orders[1:], batch.inverse[1:])
+        return {**pairs, "ends": batch.orders[[0, -1]]}
 
     def merge(self, *tallies: Tally) -> Tally:
         ends = [each["ends"] for each in tallies]
-        seams = [
-            self.tally(sf.Batch(np.array([before[-1], after[0]]), sf.Layout(before.shape[1])))
-            for before, after in itertools.pairwise(ends)
-        ]
-        sums = {
-            key: sum(each[key] for each in (*tallies, *seams))
-            for key in ("histogram", "total", "kept")
-        }
-        return {**sums, "ends": np.array([ends[0][0], ends[-1][-1]])}  # type: ignore[dict-item]
+        parts = list(tallies)
+        if len(ends) > 1:  # each batch's first record follows the last of the batch before
+            before = np.array([each[-1] for each in ends[:-1]])
+            after = sf.Batch(np.array([each[0] for each in ends[1:]]), sf.Layout(before.shape[1]))
+            parts.append(_compare(before, after.orders, after.inverse))
+        sums = {key: np.sum([each[key] for each in parts], axis=0) for key in _SUMS}
+        return {**sums, "ends": np.array([ends[0][0], ends[-1][-1]])}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         size = look.layout.size
@@ -52,25 +47,20 @@ class Serial(sf.Check):
         ]
 
 
+def _compare(before: Array, after: Array, inverse: Array) -> Tally:
+    """Tally the shuffles that lead from each of `before` to its `after`, of this `inverse`."""
+    _count_threads(before, inverse, rising := np.empty(len(before), np.uint32))
+    counts = tally_counts(rising, stats.rising_sequences(before.shape[1]))
+    return {**counts, "kept": np.array([np.count_nonzero(before == after)])}
+
+
 @sf.kernel
-def _count_threads(orders: Array, rising: Array) -> None:
+def _count_threads(orders: Array, inverse: Array, rising: Array) -> None:
     """Follow the cards of each record, in turn, into the next record."""
-    position = np.empty(orders.shape[1], np.uint32)
     for r in range(len(rising)):
-        before, after = orders[r], orders[r + 1]
-        for i in range(len(after)):
-            position[after[i]] = i
-        threads, last = 1, np.uint32(0)
-        for i in range(len(before)):
-            threads += position[before[i]] < last
-            last = position[before[i]]
+        threads, last = 1, inverse[r, orders[r, 0]]
+        for i in range(orders.shape[1]):
+            position = inverse[r, orders[r, i]]
+            threads += position < last
+            last = position
         rising[r] = threads
-
-
-@sf.kernel
-def _count_kept(columns: Array, kept: Array) -> None:
-    for i in range(len(columns)):
-        before, after, same = columns[i, :-1], columns[i, 1:], np.uint32(0)
-        for r in range(len(before)):
-            same = np.uint32(same + (before[r] == after[r]))
-        kept[0] += same

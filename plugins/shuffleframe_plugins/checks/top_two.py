@@ -27,9 +27,7 @@ class TopTwo(PairTable):
         return "needs 4 items" if look.layout.size < 4 else super().skip_reason(look)
 
     def tally(self, batch: sf.Batch) -> Tally:
-        size = batch.layout.size
-        cells = batch.columns[0] * np.int64(size) + batch.columns[1]
-        return {"table": np.bincount(cells, minlength=size * size).reshape(size, size)}
+        return {"table": batch.view(views.top_two)}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         first, second = np.nonzero(~np.eye(look.layout.size, dtype=bool))
@@ -74,8 +72,8 @@ class EqualRank(sf.Check):
     def tally(self, batch: sf.Batch) -> Tally:
         ranks = _ranks(batch.layout)
         equal = ranks[:, None] == ranks
-        on_top = np.count_nonzero(ranks.take(batch.columns[0]) == ranks.take(batch.columns[1]))
-        return {"pairs": np.array([on_top, batch.view(views.successors)[:-1, :-1][equal].sum()])}
+        tables = batch.view(views.top_two), batch.view(views.successors)[:-1, :-1]
+        return {"pairs": np.array([table[equal].sum() for table in tables])}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         (on_top, anywhere), layout = tally["pairs"].tolist(), look.layout

@@ -40,9 +40,16 @@ def successors(batch: sf.Batch) -> Array:
     return table.astype(np.int64)
 
 
+def top_two(batch: sf.Batch) -> Array:
+    """`table[a, b]` counts the records that begin with a and then b."""
+    table = np.zeros((len(batch.layout.copies()),) * 2, np.int64)
+    _count_pairs(batch.columns[0], batch.columns[1], table)
+    return table
+
+
 def above(batch: sf.Batch) -> Array:
     """`table[a, b]`, for a < b, counts the records in which a is above b."""
-    from shuffleframe_plugins.checks import simd
+    from shuffleframe.contracts import simd
 
     table = np.zeros((batch.layout.size,) * 2, np.int64)
     simd.count_above(batch.positions, table)
@@ -63,6 +70,12 @@ def _count_descents(columns: Array, counts: Array) -> None:
         upper, lower = columns[i - 1], columns[i]
         for r in range(len(counts)):
             counts[r] += upper[r] > lower[r]
+
+
+@sf.kernel
+def _count_pairs(first: Array, second: Array, table: Array) -> None:
+    for r in range(len(first)):
+        table[first[r], second[r]] += 1
 
 
 @sf.kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array, Tally
-from shuffleframe_plugins.checks.decoding import decode
+from shuffleframe_plugins.checks.decoding import decode, oriented
 from shuffleframe_plugins.checks.inversions import smaller_above
 from shuffleframe_plugins.checks.tables import PairTable
 
@@ -30,7 +30,6 @@ READINGS = (
 
 def readings(batch: sf.Batch) -> Iterator[Array]:
     """The draws under each of READINGS."""
-    last = batch.layout.dtype(batch.layout.size - 1)
     for read, columns in [
         (decode, batch.columns),
         (decode, batch.positions),
@@ -38,12 +37,13 @@ def readings(batch: sf.Batch) -> Iterator[Array]:
         (_lehmer, batch.columns),
         (_lehmer, batch.positions),
     ]:
-        yield read(columns.copy())
-        yield read(np.ascontiguousarray(last - columns[::-1]))
+        yield read(columns, False)
+        yield read(columns, True)
 
 
-def _lehmer(columns: Array) -> Array:
+def _lehmer(columns: Array, mirrored: bool) -> Array:
     """For each position, how many of the items above it are smaller than its own."""
+    columns = oriented(columns, mirrored)
     draws = np.zeros_like(columns)
     (_lehmer_by_search if columns.dtype == np.uint8 else smaller_above)(columns, draws)
     return draws

@@ -93,7 +93,7 @@ def carried_over(case: sf.Case) -> list[sf.Cause]:
 
 def _between(before: Array, after: Array, layout: sf.Layout) -> sf.Batch:
     """The shuffles that lead from some orders to others."""
-    return sf.Batch(np.take_along_axis(sf.Batch(before, layout).positions.T, after, 1), layout)
+    return sf.Batch(np.take_along_axis(sf.Batch(before, layout).inverse, after, 1), layout)
 
 
 def small_seed(case: sf.Case) -> list[sf.Cause]:

@@ -1,0 +1,135 @@
+"""What the battery catches, what the diagnoses name, and how often fair shuffles are accused.
+
+    python -m benchmarks.scorecard [power] [causes] [alarms]
+
+It takes about an hour on one core. The parts are independent, so they can run side by side.
+"""
+
+import math
+import statistics
+import sys
+from collections import Counter
+
+from scipy import stats
+
+import shuffleframe as sf
+from shuffleframe_plugins.flawed import ZOO
+from tests.versions import UNNAMED, VERSIONS
+
+MOST = 2**24
+SEEDS = range(10)
+BOARDS = {10: (2, 5), 52: (4, 13), 100: (10, 10)}
+
+# Each flaw, and log2 of the shuffles that its best single check needs, with no correction.
+POWER = {
+    "flawed-naive-swap": 6,
+    "flawed-sattolo": 6,
+    "flawed-early-stop": 6,
+    "flawed-rounded-index": 6,
+    "flawed-modulo(bits=8)": 8,
+    "flawed-modulo(bits=15)": 22,
+    "flawed-coin-sort": 8,
+    "flawed-tied-keys(bits=8)": 8,
+    "flawed-random-swaps(swaps=100)": 6,
+    "flawed-random-swaps(swaps=200)": 16,
+    "flawed-few-riffles(riffles=7)": 6,
+    "flawed-few-riffles(riffles=10)": 12,
+    "flawed-few-riffles(riffles=12)": 16,
+    "flawed-few-riffles(riffles=15)": 22,
+    "flawed-cut-only": 6,
+    "flawed-affine": 6,
+    "flawed-feistel": 6,
+    "flawed-even-only": 6,
+    "flawed-small-seed(bits=16)": 10,
+    "flawed-small-seed(bits=24)": 14,
+    "flawed-small-seed(bits=32)": 18,
+    "flawed-lcg-low": 6,
+    "flawed-lcg-high": 16,
+    "flawed-randu": 8,
+    "flawed-skipped(every=1000)": 10,
+    "flawed-skipped(every=100000)": 18,
+    "flawed-carried-over": 6,
+    "flawed-top-pair": 16,
+}
+CAUSES = {f"flawed-{function.__name__.replace('_', '-')}": cause for function, cause in ZOO.items()}
+
+
+def run(subject, **options):
+    return sf.verify(subject, **{"backend": "array", "diagnose": False, "jobs": 1, **options})
+
+
+def needed(report):
+    """log2 of the shuffles that it took to fail."""
+    return math.log2(report.samples) if report.verdict == "fail" else math.inf
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def power():
+    heading("flaw", "goal", "median", "within 4x", "caught by", "position alone", "first cause")
+    for flaw, goal in POWER.items():
+        reports = [run(flaw, samples=MOST, seed=seed, diagnose=seed == 0) for seed in SEEDS]
+        catchers = Counter(c.check for r in reports for c in r.checks if c.status == "fail")
+        most = 2**18 if flaw == "flawed-carried-over" else 2**22  # it is not compiled
+        alone = needed(run(flaw, samples=most, seed=0, checks="position"))
+        named = reports[0].diagnosis[0].cause if reports[0].diagnosis else ""
+        row(
+            f"`{flaw.removeprefix('flawed-')}`",
+            goal,
+            f"{statistics.median_high(map(needed, reports)):.0f}",
+            f"{sum(needed(report) <= goal + 2 for report in reports)}/{len(reports)}",
+            catchers.most_common(1)[0][0],
+            f"{alone:.0f}" if alone < math.inf else f"over {math.log2(most):.0f}",
+            (named or "none") + " (wrong)" * (named != CAUSES[flaw.partition("(")[0]]),
+        )
+
+
+def causes():
+    groups = {
+        "the zoo": [(name, cause) for name, cause in CAUSES.items() if cause],
+        "second versions": VERSIONS,
+        "flaws with no name": [("flawed-top-pair", ""), *((each, "") for each in UNNAMED)],
+    }
+    misses = []
+    heading("flaws", "size", "right", "no cause given", "wrong cause", "not caught")
+    for group, flaws in groups.items():
+        for size, board in BOARDS.items():
+            outcomes = Counter()
+            for flaw, cause in flaws:
+                deck = {"shape": board} if cause == "one-axis" else {"size": size}
+                report = run(flaw, seed=0, diagnose=True, **deck)
+                named = report.diagnosis[0].cause if report.diagnosis else ""
+                outcome = (
+                    3 if report.verdict != "fail" else 0 if named == cause else 1 + bool(named)
+                )
+                outcomes[outcome] += 1
+                if outcome:
+                    said = named or ("no cause" if outcome == 1 else "not caught")
+                    misses.append(f"- `{getattr(flaw, '__name__', flaw)}` at {size}: {said}")
+            row(group, size, f"{outcomes[0]}/{len(flaws)}", *(outcomes[k] for k in (1, 2, 3)))
+    print("", *misses, sep="\n")
+
+
+def alarms(runs=2000, alpha=0.01):
+    heading("size", "shuffles a run", "false alarms", "alpha allows", "99% upper limit")
+    for size in (2, 3, 5, 13, 52, 300):
+        samples = 2**10 if size == 300 else 2**12
+        options = {"size": size, "samples": samples, "alpha": alpha}
+        failed = sum(
+            run("fisher-yates", seed=seed, **options).verdict == "fail" for seed in range(runs)
+        )
+        limit = stats.binomtest(failed, runs, alternative="less").proportion_ci(0.99).high
+        row(size, f"{samples:,}", f"{failed} of {runs:,}", f"{alpha * runs:.0f}", f"{limit:.2%}")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("power", "causes", "alarms"):
+        {"power": power, "causes": causes, "alarms": alarms}[part]()

@@ -1,0 +1,63 @@
+"""How often the approximate p-values are small for fair shuffles, where each is at its worst.
+
+    python benchmarks/tails.py [RUNS]
+
+Each check is judged at the fewest shuffles at which its approximate findings apply. A ratio of 1
+is exact, and one below the finding's margin keeps the promise of alpha.
+"""
+
+import sys
+from collections import defaultdict
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe import registry
+
+LEVELS = (1e-2, 1e-3, 1e-4)
+CASES = [
+    ("position", 3, 64),
+    ("position", 52, 64),
+    ("successor", 3, 64),
+    ("successor", 52, 64),
+    ("pairwise", 3, 64),
+    ("pairwise", 52, 64),
+    ("fixed-points", 52, 64),
+    ("orders", 3, 128),
+    ("neighbours", 4, 256),
+    ("draw-modulo", 10, 256),
+    ("draw-triples", 52, 512),
+    ("draw-birthday", 13, 4096),
+    ("drift", 13, 1024),
+    ("grid-together", (2, 3), 2048),
+]
+
+
+def p_values(name, layout, samples, runs):
+    check, look, found = registry.checks[name], sf.Look(layout, samples), defaultdict(list)
+    assert check.skip_reason(look) is None, (name, check.skip_reason(look))
+    rng, start = np.random.default_rng(1), np.tile(np.arange(layout.size), (samples, 1))
+    for _ in range(runs):
+        for finding in check.judge(
+            check.tally(sf.Batch(rng.permuted(start, axis=1), layout)), look
+        ):
+            if not finding.part.endswith(("cell", "pair")):  # those are exact
+                found[finding.part, finding.margin].append(finding.p_value)
+    return found
+
+
+def main(runs=30_000):
+    print(f"| finding | size | shuffles | margin | {' | '.join(f'{x:g}' for x in LEVELS)} |")
+    print("|---" * (4 + len(LEVELS)) + "|")
+    for name, size, samples in CASES:
+        board = isinstance(size, tuple)
+        layout = sf.Layout(size[0] * size[1], shape=size) if board else sf.Layout(size)
+        for (part, margin), values in p_values(name, layout, samples, runs).items():
+            ratios = [f"{np.mean(np.less(values, level)) / level:.1f}" for level in LEVELS]
+            finding = f"{name}:{part}".rstrip(":")
+            cells = [finding, layout.size, samples, margin, *ratios]
+            print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
