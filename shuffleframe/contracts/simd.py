@@ -83,7 +83,8 @@ def _turn(
     """Transpose 16 rows of 8 items from i into 8 columns of 16 from j."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def line(kind: Any, array: Any, start: Any, stride: Any, k: int, lanes: int) -> Any:
+        def line(kind: Any, place: Any, k: int, lanes: int) -> Any:
+            array, start, stride = place
             index = builder.add(start, builder.mul(stride, stride.type(k)))
             return _at(context, builder, kind, array, index, lanes)
 
@@ -91,12 +92,12 @@ def _turn(
             size = a.type.count
             return _picked(builder, a, b, [start + k // 2 + k % 2 * size for k in range(16)])
 
-        lines = [builder.load(line(rows, *arguments[:3], k, 8), align=1) for k in range(16)]
+        lines = [builder.load(line(rows, arguments[:3], k, 8), align=1) for k in range(16)]
         lines = [zipped(lines[k], lines[k + 8], 0) for k in range(8)]
         for _ in range(3):  # each perfect shuffle moves a bit of the row's number to the column's
             lines = [zipped(lines[k], lines[k + 4], half) for k in range(4) for half in (0, 8)]
         for k, column in enumerate(lines):
-            builder.store(column, line(columns, *arguments[3:], k, 16), align=1)
+            builder.store(column, line(columns, arguments[3:], k, 16), align=1)
 
     index = numba.int64
     return numba.void(rows, index, index, columns, index, index), generate

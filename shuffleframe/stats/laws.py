@@ -46,7 +46,7 @@ class Law:
 @kernel
 def _count(values: Array, start: int, counts: Array) -> None:
     for i in range(len(values)):
-        counts[np.uint64(min(max(np.int64(values[i]) - start, 0), len(counts) - 1))] += 1
+        counts[np.uint64(min(max(int(values[i]) - start, 0), len(counts) - 1))] += 1
 
 
 @functools.lru_cache(64)
