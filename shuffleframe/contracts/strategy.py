@@ -25,7 +25,7 @@ class Strategy:
 
     `formula(size, repeats, *parameters)` makes `mix` exact. It sorts all the orders into classes
     that are equally likely after so many repeats, and yields for each class the number of its
-    orders and the chance of one of them.
+    orders and the chance of one of them: a Fraction, or a whole number in proportion to it.
     """
 
     name: str
@@ -36,7 +36,7 @@ class Strategy:
     deterministic: bool = False
     fix: str = ""
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    formula: Callable[..., Iterable[tuple[int, Fraction]]] | None = None
+    formula: Callable[..., Iterable[tuple[int, int | Fraction]]] | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(NAME, self.name):

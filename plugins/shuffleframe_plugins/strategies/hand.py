@@ -11,7 +11,6 @@ Pemantle, "Randomization time for the overhand shuffle", J. Theoret. Probab. 2 (
 
 import functools
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import pairwise
 from math import comb, factorial
 from random import Random
@@ -21,7 +20,7 @@ import shuffleframe as sf
 
 MOST_PILES = 10_000  # or packets, or shelves
 
-Classes = Iterator[tuple[int, Fraction]]  # how many orders have each chance
+Classes = Iterator[tuple[int, int]]  # so many orders, and the ways in which each can come about
 
 
 def riffle(cards: list[Any], rng: Random) -> None:
@@ -44,7 +43,7 @@ def riffle_formula(size: int, repeats: int) -> Classes:
     """The chance of an order depends only on its number of rising sequences."""
     packets = 2**repeats
     for descents, orders in enumerate(_orders_by_descents(size)):
-        yield orders, Fraction(comb(packets + size - 1 - descents, size), packets**size)
+        yield orders, comb(packets + size - 1 - descents, size)
 
 
 @functools.lru_cache(8)
@@ -131,7 +130,7 @@ def top_to_random_formula(size: int, repeats: int) -> Classes:
         differences = [b - a for a, b in pairwise(differences)]
     for kept in range(1, size + 1):
         orders = factorial(size) * kept // factorial(kept + 1) if kept < size else 1
-        yield orders, Fraction(sum(ways[size - kept :]), size**repeats)
+        yield orders, sum(ways[size - kept :])
 
 
 def shelf(cards: list[Any], rng: Random, shelves: int = 10) -> None:
@@ -159,7 +158,7 @@ def shelf_formula(size: int, repeats: int, shelves: int = 10) -> Classes:
     for valleys, orders in enumerate(_orders_by_valleys(size)):
         free = size - 1 - 2 * valleys
         ways = sum(fillings[valleys + a] * comb(free, a) for a in range(free + 1))
-        yield orders, Fraction(2 * 4**valleys * ways, sides**size)
+        yield orders, 2 * 4**valleys * ways
 
 
 @functools.lru_cache(8)

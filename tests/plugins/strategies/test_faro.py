@@ -79,7 +79,7 @@ def test_every_path_works_on_a_deck_and_none_is_shorter(size):
         assert faro_path(position, to, size=size) in shortest[position, to]
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=25)
 @given(st.integers(2, 2000), st.data())
 def test_paths_work_on_large_decks(size, data):
     position, to = (data.draw(st.integers(0, size - 1)) for _ in range(2))

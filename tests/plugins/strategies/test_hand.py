@@ -1,5 +1,4 @@
 from collections import Counter
-from fractions import Fraction
 from itertools import permutations, product
 from math import factorial
 from random import Random
@@ -30,7 +29,7 @@ def after(shuffle, size, draws=(), **parameters):
     return cards
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=100)
 @given(st.sampled_from(STRATEGIES), st.integers(0, 60), st.integers(1, 70), st.integers(0, 99))
 def test_no_card_is_lost(strategy, size, parameter, seed):
     cards = list(range(size))
@@ -49,7 +48,7 @@ def test_each_shuffle_by_example():
     assert after(hand.monge, 5) == [4, 2, 1, 3, 5]
 
 
-@settings(max_examples=50, derandomize=True)
+@settings(max_examples=50)
 @given(st.lists(st.integers(0, 5), max_size=20))
 def test_shelf_is_the_machine(sides):
     shelves = [[], [], []]
@@ -82,16 +81,19 @@ def test_formulas_match_playing_every_draw(name, size, repeats):
         for _ in range(repeats):
             strategy.function(cards, rng, *parameters)
         counts[tuple(cards)] += 1
-    played = [Fraction(counts[order], counts.total()) for order in permutations(range(size))]
+    played = [counts[order] for order in permutations(range(size))]
     classes = strategy.formula(size, repeats, *parameters)
-    assert sorted(played) == sorted(chance for orders, chance in classes for _ in range(orders))
+    assert sorted(played) == sorted(ways for orders, ways in classes for _ in range(orders))
 
 
-@pytest.mark.parametrize("strategy", [s for s in STRATEGIES if s.formula], ids=lambda s: s.name)
-def test_formulas_cover_every_order_of_a_full_deck(strategy):
-    classes = list(strategy.formula(52, 3))
+@pytest.mark.parametrize(
+    ("formula", "outcomes"),
+    [(hand.riffle_formula, 2**52), (hand.top_to_random_formula, 52), (hand.shelf_formula, 20**52)],
+)
+def test_formulas_cover_every_order_of_a_full_deck(formula, outcomes):
+    classes = list(formula(52, 3))
     assert sum(orders for orders, _ in classes) == factorial(52)
-    assert sum(orders * chance for orders, chance in classes) == 1
+    assert sum(orders * ways for orders, ways in classes) == outcomes**3
 
 
 @pytest.mark.parametrize(
