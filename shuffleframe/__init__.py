@@ -31,6 +31,7 @@ _EXPORTS = {
         "UsageError",
         "kernel",
     ],
+    "exact": ["mix", "prove"],
     "hookspecs": ["hookimpl"],
     "registry": ["register", "unregister"],
     "report": ["Report"],
@@ -40,6 +41,7 @@ _EXPORTS = {
 if TYPE_CHECKING:
     from shuffleframe.cards import *  # noqa: F403
     from shuffleframe.contracts import *  # noqa: F403
+    from shuffleframe.exact import *  # noqa: F403
     from shuffleframe.hookspecs import hookimpl as hookimpl
     from shuffleframe.registry import register as register
     from shuffleframe.registry import unregister as unregister

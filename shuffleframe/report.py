@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
+from shuffleframe.contracts.exact import Mixing, Proof
 
 SCHEMA = 1
 FORMATS = ("html", "json")
@@ -74,6 +75,10 @@ class Report:
     interrupted: bool = False
     diagnosis: list[Cause] = field(default_factory=list)
     checks: list[Result]
+    total_variation: str | None = None
+    total_variation_bounds: list[float] | None = None
+    proofs: list[Proof] = field(default_factory=list)
+    mixing: Mixing | None = None
 
     def __repr__(self) -> str:
         return f"<Report on {self.subject}: {self.verdict}. {self.summary}>"

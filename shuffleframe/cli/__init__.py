@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 @hookimpl
 def shuffleframe_commands() -> list[click.Command]:
-    from shuffleframe.cli import listing, report, shuffle, verify
+    from shuffleframe.cli import listing, mix, prove, report, shuffle, verify
 
-    return [verify.verify, shuffle.shuffle, listing.listing, report.report]
+    return [verify.verify, prove.prove, mix.mix, shuffle.shuffle, listing.listing, report.report]
 
 
 def main() -> None:

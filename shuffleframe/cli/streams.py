@@ -55,9 +55,10 @@ def _nowhere() -> int:
 
 
 @contextmanager
-def progress(subject: str) -> Iterator[Callable[[int, int], None]]:
+def progress(subject: str, unit: str = "shuffles") -> Iterator[Callable[[int, int], None]]:
     """A function to tell of shuffles done and planned, shown on standard error."""
-    with (_bar if sys.stderr.isatty() else _log)(printable(subject)) as advance:
+    subject = printable(subject)
+    with _bar(subject) if sys.stderr.isatty() else _log(subject, unit) as advance:
         yield advance
 
 
@@ -84,13 +85,13 @@ def _bar(subject: str) -> Iterator[Callable[[int, int], None]]:
 
 
 @contextmanager
-def _log(subject: str) -> Iterator[Callable[[int, int], None]]:
+def _log(subject: str, unit: str) -> Iterator[Callable[[int, int], None]]:
     last = time.monotonic()
 
     def advance(done: int, planned: int) -> None:
         nonlocal last
         if time.monotonic() - last >= LOG_SECONDS:
             last = time.monotonic()
-            status.say(f"{subject}: {done:,} of {planned:,} shuffles")
+            status.say(f"{subject}: {done:,} of {planned:,} {unit}")
 
     yield advance

@@ -80,6 +80,10 @@ class FunctionSource(Source):
         # Its own mistake shows under the first generator that was not the cause.
         raise (faults or misfits)[0]
 
+    def new_rng(self, seed: np.random.SeedSequence) -> Any:
+        """A generator of the kind that the function takes, or None."""
+        return self._make_rng(seed)
+
     def order(self, rng: Random) -> list[int]:
         seed = np.random.SeedSequence(rng.getrandbits(128))
         return self.reordered(self._start, self._make_rng(seed))

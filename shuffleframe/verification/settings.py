@@ -41,11 +41,11 @@ class Settings:
         return self.samples or schedule.default_samples(layout, self.sweep)
 
 
-def replay(target: Target, options: Mapping[str, Any]) -> str | None:
-    """The command that verifies a target with these options; None and False are left out."""
+def replay(target: Target, options: Mapping[str, Any], command: str = "verify") -> str | None:
+    """The command that runs a target with these options; None and False are left out."""
     if target.argument is None:
         return None
-    words = ["shuffleframe", "verify", target.argument]
+    words = ["shuffleframe", command, target.argument]
     for plugin in registry.plugin_arguments():
         words += ["--plugin", plugin]
     for name, value in options.items():

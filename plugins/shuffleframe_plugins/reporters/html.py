@@ -7,7 +7,7 @@ from typing import Any
 
 import shuffleframe as sf
 from shuffleframe.contracts.text import percent, printable
-from shuffleframe_plugins.reporters import wording
+from shuffleframe_plugins.reporters import exact_wording, wording
 
 
 class HtmlReporter(sf.Reporter):
@@ -16,12 +16,14 @@ class HtmlReporter(sf.Reporter):
     description = "One self-contained page, with figures."
 
     def render(self, report: sf.Report) -> str:
-        from shuffleframe_plugins.reporters import figures
+        from shuffleframe_plugins.reporters import exact_figures, figures
 
+        if report.proofs or report.mixing:
+            return _page("exact.html", report=report, figures=exact_figures, exact=exact_wording)
         return _page("report.html", report=report, figures=figures)
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
-        return _page("index.html", reports=reports)
+        return _page("index.html", reports=reports, exact=exact_wording)
 
 
 def _page(template: str, **values: Any) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import shuffleframe as sf
 from shuffleframe.contracts.text import counted, printable
-from shuffleframe_plugins.reporters import wording
+from shuffleframe_plugins.reporters import exact_wording, wording
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -58,10 +58,13 @@ def _text(text: str, style: str = "", no_wrap: bool | None = None) -> Text:
 def _report(report: sf.Report) -> Iterator[RenderableType]:
     from rich.padding import Padding
 
-    verdict = _text(f" {report.verdict.upper()} ", f"bold reverse {_COLOURS[report.verdict]}")
+    from shuffleframe_plugins.reporters import exact_terminal
+
+    word, tone = exact_wording.badge(report)
+    verdict = _text(f" {word.upper()} ", f"bold reverse {_COLOURS[tone]}")
     title = _text(f" {report.subject}: {wording.headline(report)}", "bold")
     yield _text("") + verdict + title + _text(f" ({wording.scope(report)})", "dim")
-    for block in _blocks(report):
+    for block in (exact_terminal.blocks if report.proofs or report.mixing else _blocks)(report):
         yield ""
         yield Padding(block, (0, 0, 0, 2), expand=False)
     if report.replay:
@@ -137,7 +140,8 @@ def _structure(report: sf.Report) -> Text:
 def _index(reports: Sequence[sf.Report]) -> Table:
     table = _table("subject", "verdict", "meaning", "run")
     for report in reports:
-        verdict = _text(report.verdict, _COLOURS[report.verdict])
+        word, tone = exact_wording.badge(report)
+        verdict = _text(word, _COLOURS[tone])
         table.add_row(
             _text(report.subject), verdict, wording.headline(report), wording.scope(report)
         )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shuffleframe.contracts.text import counted
+from shuffleframe_plugins.reporters import exact_wording
 
 if TYPE_CHECKING:
     from shuffleframe.report import Report, Result
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 def headline(report: Report) -> str:
     """The verdict in a few words."""
+    if report.proofs or report.mixing:
+        return exact_wording.headline(report)
     if report.verdict == "fail":
         broken = any(each.kind == "structural" for each in failures(report))
         return "broken" if broken else "not fair"
@@ -24,6 +27,8 @@ def headline(report: Report) -> str:
 
 def scope(report: Report) -> str:
     """What was run."""
+    if report.proofs or report.mixing:
+        return exact_wording.scope(report)
     sizes = report.sizes
     if report.shape:
         deck = f"a {'x'.join(map(str, report.shape))} grid"

@@ -1,0 +1,132 @@
+"""The phrases and tables of proofs and of mixing, for every format that people read."""
+
+from __future__ import annotations
+
+import math
+from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from shuffleframe.contracts.exact import Extreme, Mixing, Proof, shown
+from shuffleframe.contracts.text import abridged, counted
+
+if TYPE_CHECKING:
+    from shuffleframe.report import Report
+
+BARS = 24  # the most orders that a chart names one by one
+CHARTED = 12  # the most items
+
+
+def headline(report: Report) -> str:
+    if mixing := report.mixing:
+        if mixing.at_least is None:
+            return "never mixes"
+        return ("" if mixing.enough else "at least ") + counted(mixing.at_least, "repeat")
+    if any(proof.result == "broken" for proof in report.proofs):
+        return "broken"
+    return {"pass": "proved fair", "fail": "proved unfair"}.get(report.verdict, "no proof")
+
+
+def badge(report: Report) -> tuple[str, str]:
+    """A word and its tone. A table of mixing that was asked no question has no verdict to show."""
+    mixing = report.mixing
+    if not mixing or report.expectation != "none":
+        return report.verdict, report.verdict
+    if mixing.exact:
+        return "exact", "pass" if mixing.enough else "fail"
+    return "lower bound", "inconclusive"
+
+
+def scope(report: Report) -> str:
+    sizes = report.sizes
+    if report.shape:
+        return f"a {'x'.join(map(str, report.shape))} grid"
+    gapless = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"{sizes[0]} to {sizes[-1]} items" if gapless else f"{', '.join(map(str, sizes))} items"
+
+
+def featured(report: Report) -> Proof | None:
+    """The size to look at closely: the smallest that shows a bias well."""
+    biased = [proof for proof in report.proofs if proof.result == "biased"]
+    return min(biased, key=lambda proof: proof.size == 2, default=None)
+
+
+def charted(report: Report) -> list[Proof]:
+    """A small size whose orders can be named, and the largest."""
+    listed = [each for each in report.proofs if each.chances and each.size <= CHARTED]
+    biased = [each for each in listed if each.result == "biased"]
+    if biased:
+        first = min(biased, key=lambda proof: proof.size == 2)
+        return [first] if first is biased[-1] else [first, biased[-1]]
+    named = [each for each in listed if math.factorial(each.size) <= BARS]
+    return (named[-1:] or listed[:1]) if report.verdict == "pass" else []
+
+
+def count(number: int) -> str:
+    return f"{number:,}" if number < 10**10 else f"{Decimal(number):.2e}"
+
+
+def distance(proof: Proof) -> str:
+    if proof.total_variation is not None:
+        exact = shown(proof.total_variation)
+        return f"{exact} = {float(Fraction(exact)):.3g}" if "/" in exact else exact
+    low, high = (
+        Context(3, rounding).create_decimal(bound)
+        for rounding, bound in zip(
+            (ROUND_DOWN, ROUND_UP), proof.total_variation_bounds, strict=True
+        )
+    )
+    return "" if low == 0 and high == 1 else f"{low:g} to {high:g}"
+
+
+def sizes_table(report: Report) -> list[list[str]]:
+    """Headings, then a row for each size."""
+    rows = [["items", "result", "total variation", "orders", "impossible", "branches"]]
+    for proof in report.proofs:
+        missing = count(proof.impossible.count) if proof.impossible else ""
+        orders = count(math.factorial(proof.size))
+        branches = count(proof.branches) if proof.branches else ""
+        rows.append([str(proof.size), proof.result, distance(proof), orders, missing, branches])
+    return rows
+
+
+def extremes(proof: Proof) -> list[tuple[str, str]]:
+    """The likeliest, the rarest and the impossible orders, in words."""
+    named = {"Likeliest": proof.likeliest, "Rarest": proof.rarest, "Impossible": proof.impossible}
+    if proof.rarest == proof.likeliest:
+        named = {"Possible": proof.likeliest, "Impossible": proof.impossible}
+    return [
+        (name, _chance(proof, each) + _orders(each))
+        for name, each in named.items()
+        if each and each.count
+    ]
+
+
+def _chance(proof: Proof, extreme: Extreme) -> str:
+    if proof.total_variation is None:
+        return f"at least {shown(extreme.chance).removeprefix('about ')} for "
+    return "" if extreme.chance == "0" else f"{shown(extreme.chance)} for "
+
+
+def _orders(extreme: Extreme) -> str:
+    named = extreme.orders[: max(1, 60 // len("".join(extreme.orders[:1]) + "    "))]
+    more = extreme.count - len(named)
+    text = ", ".join(f"[{abridged(order, 100)}]" for order in named)
+    return f"{text} and {count(more)} more" if more else text
+
+
+def stages_table(mixing: Mixing) -> list[list[str]]:
+    """Headings, then a row for each number of repeats."""
+    names = ["distance", "separation"] if mixing.exact else ["distance at least"]
+    rows = [["repeats", *names, f"guesses (fair: {mixing.fair_guesses:.2f})"]]
+    for stage in mixing.stages:
+        figures = [_decimal(stage.distance), _decimal(stage.separation or 0)]
+        if not mixing.exact:
+            figures = [f"{math.floor(stage.distance * 100) / 100:.2f}"]
+        guesses = "" if stage.guesses is None else f"{stage.guesses:.2f}"
+        rows.append([f"{stage.repeats:,}", *figures, guesses])
+    return rows
+
+
+def _decimal(number: float) -> str:
+    return f"{number:.1e}" if 0 < number < 1e-3 else f"{number:.4f}"

@@ -1,0 +1,46 @@
+"""How much work an exact answer may take."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Progress = Callable[[int, int], object]  # told the work done, and the most that may be
+
+
+class OutOfBudgetError(Exception):
+    """The work that is left is known not to fit."""
+
+
+@dataclass
+class Budget:
+    """Work is counted in draws followed, so that the answer does not depend on the machine.
+
+    The clock is there only for a function that is slow in itself.
+    """
+
+    draws: int
+    seconds: float = math.inf
+    progress: Progress | None = None
+    spent: int = 0
+    _start: float = field(default_factory=time.monotonic)
+
+    @property
+    def used(self) -> float:
+        """The share that is gone."""
+        return max(self.spent / self.draws, (time.monotonic() - self._start) / self.seconds)
+
+    def restarted(self) -> "Budget":
+        """Start the clock now."""
+        self._start = time.monotonic()
+        return self
+
+    def tell(self) -> None:
+        if self.progress:
+            self.progress(min(self.spent, self.draws), self.draws)
+
+    def reserve(self, draws: int) -> None:
+        if self.spent + draws > self.draws or self.used >= 1:
+            raise OutOfBudgetError
+        self.spent += draws
+        self.tell()

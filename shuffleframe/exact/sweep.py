@@ -1,0 +1,60 @@
+"""Every size from 2 up, while it stays quick."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from shuffleframe.cards.layouts import layout_for
+from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+from shuffleframe.exact.attempt import Attempt, attempt
+from shuffleframe.exact.budget import Budget, Progress
+from shuffleframe.exact.subjects import Subject
+from shuffleframe.sources.target import Target
+
+SIZES = range(2, 9)
+CONVINCING = 4  # the size that a pass must reach: many a flaw does not show on fewer items
+QUICK_DRAWS = 400_000  # enough for Fisher-Yates on 8
+QUICK_SECONDS = 10
+NEARLY_ALL = 1e-3  # with so little unexplored, the next size may yet show a bias
+
+
+def sweep(
+    target: Target, seed: int, draws: int | None, progress: Progress | None
+) -> Iterator[Attempt]:
+    """Once the verdict is settled, a size that does not fit the budget is left out."""
+    failed, proved, costs = False, 0, [100, 100]
+    for layout in _layouts(target):
+        settled = failed or proved >= CONVINCING
+        allowed = draws or (QUICK_DRAWS // 4 if failed else QUICK_DRAWS * (1 if settled else 2))
+        if settled and costs[-1] ** 2 / costs[-2] > allowed:  # growing as it did last
+            return
+        budget = Budget(allowed, progress=progress)
+        if draws is None:
+            budget.seconds = QUICK_SECONDS
+        done = attempt(target, layout, seed, budget)
+        if done.partial and settled and (failed or not done.failed):
+            return
+        yield done
+        if done.refusal or (done.partial and (done.failed or done.proof.unexplored > NEARLY_ALL)):
+            return
+        failed |= done.failed and not done.declined
+        proved = layout.size if done.proof.result == "uniform" else proved
+        costs.append(max(budget.spent, costs[-1]))
+
+
+def _layouts(target: Target) -> list[Layout]:
+    layouts = []
+    for size in SIZES:
+        with suppress(UsageError):  # it does not fill a board of the routine's width
+            layouts.append(layout_for(target.routine, size))
+    return layouts or [layout_for(target.routine)]
+
+
+def needs_full_deck(target: Target, attempts: list[Attempt], seed: int) -> bool:
+    """Whether it broke at every small size, and yet shuffles 52 cards."""
+    if not all(each.fault and not each.samples for each in attempts):
+        return False
+    try:
+        Subject(target, layout_for(target.routine), seed).prepared().sample(4096)
+    except BrokenShuffleError:
+        return False
+    return True
