@@ -33,7 +33,7 @@ def following(dice: Dice, roots: list[Place]) -> Iterator[None]:
             for owner in SHARED[0], random.SystemRandom:
                 undo.enter_context(mock.patch.object(owner, name, method))
         private = functools.partial(_refuse_private, dice)  # each new generator seeds itself
-        undo.enter_context(mock.patch.object(random.Random, "seed", private))
+        undo.enter_context(mock.patch.object(random.Random, "seed", staticmethod(private)))
         before = list(map(generator_state, SHARED))
         try:
             yield

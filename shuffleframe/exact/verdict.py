@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from shuffleframe.contracts.exact import Proof, shown
+from shuffleframe.contracts.exact import Extreme, Proof, shown
 from shuffleframe.contracts.text import abridged
 from shuffleframe.exact import crosscheck
 from shuffleframe.exact.attempt import Attempt
@@ -64,9 +64,13 @@ def _fair(proof: Proof) -> str:
     return shown(Fraction(1, math.factorial(proof.size)))
 
 
+def _first(extreme: Extreme) -> str:
+    return f"[{abridged(extreme.orders[0], 100)}]"
+
+
 def _bias(proof: Proof) -> str:
     assert proof.likeliest
-    order, chance = abridged(proof.likeliest.orders[0], 100), shown(proof.likeliest.chance)
+    order, chance = _first(proof.likeliest), shown(proof.likeliest.chance)
     if proof.total_variation is None:
         return (
             f"the order {order} has a chance of at least {chance.removeprefix('about ')}, "
@@ -81,8 +85,7 @@ def _bias(proof: Proof) -> str:
     if missing := proof.impossible.count:
         orders = math.factorial(proof.size)
         share = f"{missing:,} of the {orders:,}" if orders < 10**12 else "nearly all"
-        example = abridged(proof.impossible.orders[0], 100)
-        return f"{share} orders can never occur, such as {example}. {distance}"
+        return f"{share} orders can never occur, such as {_first(proof.impossible)}. {distance}"
     if Fraction(proof.total_variation) < 1e-3:
         excess = Fraction(proof.likeliest.chance) * math.factorial(proof.size) - 1
         return (
@@ -90,7 +93,7 @@ def _bias(proof: Proof) -> str:
             f"by {shown(excess)} of its fair chance. {distance}"
         )
     return (
-        f"the order {order} has a chance of {chance} and {proof.rarest.orders[0]} has "
+        f"the order {order} has a chance of {chance} and {_first(proof.rarest)} has "
         f"{shown(proof.rarest.chance)}, where {_fair(proof)} is fair. {distance}"
     )
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter, ScalarFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from shuffleframe.contracts.exact import Mixing, Proof
 from shuffleframe_plugins.reporters.exact_wording import BARS
@@ -71,7 +71,9 @@ def _against_repeats(figure: Figure, mixing: Mixing, points: dict[int, float]) -
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5]))
     if not mixing.exact and mixing.stages[-1].repeats > 30:  # its gaps widen
         axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(ScalarFormatter())
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.minorticks_off()
     return axes
 
 

@@ -79,6 +79,11 @@ def distance(proof: Proof) -> str:
     return "" if low == 0 and high == 1 else f"{low:g} to {high:g}"
 
 
+def has_figures(report: Report) -> bool:
+    """Whether a table of the sizes would say more than the summary does."""
+    return any(proof.result != "unknown" or proof.branches for proof in report.proofs)
+
+
 def sizes_table(report: Report) -> list[list[str]]:
     """Headings, then a row for each size."""
     rows = [["items", "result", "total variation", "orders", "impossible", "branches"]]
