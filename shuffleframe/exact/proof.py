@@ -102,6 +102,6 @@ def _swept(
     if outcome[0] == "pass" and taken[-1].layout.size < CONVINCING:
         return taken, (
             "inconclusive",
-            f"{outcome[1]} But so few prove little. {verdict.USE_VERIFY}",
+            f"It is uniform, but only on too few items to tell. {verdict.USE_VERIFY}",
         )
     return taken, outcome

@@ -17,8 +17,8 @@ ASSUMPTIONS = (
     "generator is perfect; it treats random() as a real number."
 )
 SMALL_DECKS = (
-    "It says nothing of other sizes, nor of how your program seeds its generator: "
-    "`verify` tests a full deck."
+    "Some flaws show only on many items, or lie in how the generator is seeded: "
+    "run `verify` as well, at the size that you use."
 )
 
 
@@ -37,7 +37,10 @@ def conclude(attempts: list[Attempt]) -> tuple[Verdict, str]:
     sizes = [each.layout.size for each in attempts]
     gapless = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
     named = f"{sizes[0]} to {sizes[-1]}" if gapless else ", ".join(map(str, sizes))
-    return "pass", f"Uniform at {named} items: every order is exactly as likely as every other."
+    return "pass", (
+        f"Uniform at {named} items: every order is exactly as likely as every other. "
+        "Larger decks are not covered."
+    )
 
 
 def _sentence(done: Attempt) -> str:

@@ -42,8 +42,10 @@ def riffle(cards: list[Any], rng: Random) -> None:
 def riffle_formula(size: int, repeats: int) -> Classes:
     """The chance of an order depends only on its number of rising sequences."""
     packets = 2**repeats
-    for descents, orders in enumerate(_orders_by_descents(size)):
-        yield orders, comb(packets + size - 1 - descents, size)
+    ways = comb(packets + size - 1, size)
+    for rising, orders in enumerate(_orders_by_descents(size), 1):
+        yield orders, ways  # which is comb(packets + size - rising, size)
+        ways = ways * (packets - rising) // (packets + size - rising)
 
 
 @functools.lru_cache(8)
