@@ -13,7 +13,7 @@ def sort_by_keys(cards):
 
 CASES = {
     "prove random:shuffle --size 8": lambda: sf.prove(random.shuffle, size=8),
-    "prove, sorting on random keys, --size 8": lambda: sf.prove(sort_by_keys, size=8),
+    "prove (sorting on random keys) --size 8": lambda: sf.prove(sort_by_keys, size=8),
     "prove fisher-yates": lambda: sf.prove("fisher-yates"),
     "prove fisher-yates --size 9": lambda: sf.prove("fisher-yates", size=9),
     "mix riffle": lambda: sf.mix("riffle"),

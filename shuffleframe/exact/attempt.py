@@ -56,7 +56,7 @@ def attempt(target: Target, layout: Layout, seed: int, budget: Budget) -> Attemp
     try:
         seen = subject.prepared().sample(crosscheck.SAMPLES)  # first, so that it does its imports
         done.samples = seen.total()
-        done.reproducible = subject.source.reproducible or bool(target.routine)
+        done.reproducible = subject.reproducible and done.samples == crosscheck.SAMPLES
         distribution = subject.distribution(budget.restarted())
         if distribution.weights:
             done.p_value = crosscheck.agreement(distribution, seen)

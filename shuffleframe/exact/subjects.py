@@ -59,8 +59,13 @@ class Subject:
             self.rng = self.source.new_rng(np.random.SeedSequence(self._seed))
         return self
 
+    @property
+    def reproducible(self) -> bool:
+        """Whether the seed is known to decide its real runs."""
+        return self._routine.compiled if self._routine else self.source.reproducible
+
     def declines(self) -> bool:
-        """Whether it turns this size down, with a `raise` or `assert` before its first draw."""
+        """Whether it turns this size down, with a ValueError or `assert` before its first draw."""
         walk = Walk(self._call, self.layout, self.rng, self._roots, rows=not self._routine)
         try:
             walk.distribution(Budget(1))
@@ -140,7 +145,7 @@ class Subject:
 
 def _is_deliberate(error: BaseException | None) -> bool:
     """Whether the user's own code raised it, and not Python or a library on its behalf."""
-    last = error.__traceback__ if error else None
+    last = error.__traceback__ if isinstance(error, ValueError | AssertionError) else None
     while last and last.tb_next:
         last = last.tb_next
     if not last or not is_users(ModuleType(str(last.tb_frame.f_globals.get("__name__")))):

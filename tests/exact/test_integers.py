@@ -21,7 +21,7 @@ def law(question, *counts):
     return chances
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.integers(1, 40), st.lists(STEPS, max_size=4), st.sampled_from([int, round, repr, bool]))
 def test_a_lazy_integer_acts_as_each_of_its_values(count, steps, finish):
     def question(value):

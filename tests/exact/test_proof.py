@@ -254,6 +254,15 @@ def test_sizes_turned_down_are_left_out_but_failed_self_checks_are_not():
     assert sf.prove(loses_one, budget=4000, seed=1).verdict == "fail"
 
 
+def test_an_error_at_one_size_is_a_fault():
+    def shuffle(cards):
+        if len(cards) == 3:
+            raise RuntimeError("unreachable")
+        random.shuffle(cards)
+
+    assert sf.prove(shuffle, budget=1000, seed=1).verdict == "fail"
+
+
 def test_a_hopeless_size_is_given_up_early():
     report = sf.prove("fisher-yates", size=52, seed=1)
     assert (report.verdict, report.total_variation) == ("inconclusive", None)

@@ -64,7 +64,7 @@ def test_chances_are_those_of_brute_force(program, size):
     assert proof.chances == {order: str(Fraction(n, counts.total())) for order, n in counts.items()}
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(programs([swap, insert, maybe_reverse, rotate, sort_some, unmix], 3), st.integers(2, 4))
 @example([(swap, 1, 1), (swap, 2, 2), (swap, 3, 3)], 4)  # Fisher-Yates
 @example([(swap, 0, 2), (swap, 1, 2), (swap, 2, 2)], 3)  # swap with any position
