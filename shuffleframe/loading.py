@@ -9,24 +9,41 @@ import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
+from inspect import getattr_static
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
+from typing import Any, TypeVar
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import describe
+from shuffleframe.contracts.text import describe, unknown
 
 _OURS = {"__main__", "shuffleframe", "shuffleframe_plugins"}
 _NEVER_HIDDEN = _OURS | sys.stdlib_module_names
 
+F = TypeVar("F", bound=Callable[..., Any])
 
+GATES: set[CodeType] = set()  # while one of these is on the stack, the time is the subject's
+
+
+class UnloadableError(UsageError):
+    """A user's file is missing, fails to import, or lacks what was asked of it."""
+
+
+def runs_users_code(function: F) -> F:
+    """Mark a function as one call into a subject, so that a watcher can time it at no cost."""
+    GATES.add(function.__code__)
+    return function
+
+
+@runs_users_code
 def load(target: str) -> ModuleType:
     """Import `file.py` or `package.module`, leaving its folder on the path for later imports."""
     is_file = target.endswith(".py") or Path(target).name != target
     path = Path(target).expanduser().resolve()
     if is_file and not path.is_file():
-        raise UsageError(f"there is no file {target}")
+        raise UnloadableError(f"there is no file {target}")
     folders = [_root(path), path.parent] if is_file else [Path.cwd()]
     # Last on the path, so that a sibling named queue.py cannot break our own late imports.
     sys.path += [folder for folder in dict.fromkeys(map(str, folders)) if folder not in sys.path]
@@ -34,11 +51,13 @@ def load(target: str) -> ModuleType:
     try:
         with _preferring(folders[0]), _no_input():
             return _import_file(path) if is_file else importlib.import_module(target)
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         message = f"cannot import {target}: {describe(error)}{_where(error)}"
         if isinstance(error, EOFError | SystemExit):
             message += '. Put the code that runs the program under if __name__ == "__main__":'
-        raise UsageError(message) from error
+        raise UnloadableError(message) from error
 
 
 @contextmanager
@@ -54,6 +73,17 @@ def borrowed(target: str) -> Iterator[ModuleType]:
         added = set(sys.modules) - before
         _take_out({name for name in added if _homes(sys.modules[name]) & folders} - _OURS)
         sys.path[:] = path
+
+
+def attribute(owner: Any, dotted: str, place: str) -> Any:
+    """What `dotted` names in the module that was loaded from `place`."""
+    for name in dotted.split("."):
+        if not hasattr(owner, name):
+            functions = [key for key in dir(owner) if callable(getattr_static(owner, key, None))]
+            public = [key for key in functions if not key.startswith("__")]
+            raise UnloadableError(f"in {place}, {unknown('function', name, public)}")
+        owner = getattr(owner, name)
+    return owner
 
 
 @contextmanager
@@ -126,9 +156,12 @@ def _import_file(path: Path) -> ModuleType:
 
 def user_frames(error: BaseException) -> list[traceback.FrameSummary]:
     """The frames of a traceback, less those of shuffleframe and of the import machinery."""
+    return [frame for frame in traceback.extract_tb(error.__traceback__) if not is_ours(frame)]
+
+
+def is_ours(frame: traceback.FrameSummary) -> bool:
     machinery = (f"{Path(__file__).parent}{os.sep}", "<frozen importlib", importlib.__file__)
-    frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if not frame.filename.startswith(machinery)]
+    return frame.filename.startswith(machinery)
 
 
 def _where(error: BaseException) -> str:

@@ -22,6 +22,7 @@ from shuffleframe.contracts import (
     StructuralCheck,
     UsageError,
 )
+from shuffleframe.contracts.launches import LaunchCheck
 from shuffleframe.contracts.text import describe, unknown
 from shuffleframe.loading import load
 
@@ -102,8 +103,8 @@ def _command_types() -> tuple[type, ...]:
 
 strategies: Catalogue[Strategy] = Catalogue("strategy", "strategies", lambda: (Strategy,))
 backends: Catalogue[Backend] = Catalogue("backend", "backends", lambda: (Backend,))
-checks: Catalogue[Check | StructuralCheck] = Catalogue(
-    "check", "checks", lambda: (Check, StructuralCheck)
+checks: Catalogue[Check | StructuralCheck | LaunchCheck] = Catalogue(
+    "check", "checks", lambda: (Check, StructuralCheck, LaunchCheck)
 )
 diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))

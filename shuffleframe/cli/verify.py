@@ -5,15 +5,22 @@ from typing import Any
 
 import click
 
-import shuffleframe as sf
-from shuffleframe.cli import options, status, streams
+from shuffleframe.cli import options, status
+from shuffleframe.cli.grading import Grader, expanded, stoppable
 from shuffleframe.cli.output import Output
+from shuffleframe.contracts import UsageError
 
 BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 
 
 @click.command(short_help="Run a shuffle and judge it.")
 @click.argument("subjects", nargs=-1, metavar="[SUBJECT]...")
+@click.option(
+    "--exec",
+    "command",
+    metavar="COMMAND",
+    help="Verify a program that prints one shuffle a line; {size} and {count} are filled in.",
+)
 @click.option(
     "--size",
     type=options.counts,
@@ -25,9 +32,31 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 @click.option("--packs", type=int, metavar="N", help="Shuffle N identical packs together.")
 @click.option("--pairs", is_flag=True, help="Make every item one of an identical pair.")
 @click.option(
+    "--start",
+    metavar="ITEMS",
+    help="The order before the shuffle: a text file, file.py:NAME, or a list such as a,b,c.",
+)
+@click.option("--take", type=options.count, metavar="K", help="Judge only the first K items.")
+@click.option("--items", metavar="NAME", help="For a method: the attribute that holds the items.")
+@click.option("--reuse", is_flag=True, help="For a method: keep one object for every shuffle.")
+@click.option(
+    "--container",
+    metavar="list|array|rows",
+    help="What a function is handed; rows are those of a 2-D NumPy array.  [default: list]",
+)
+@click.option(
     "--expect",
-    metavar="uniform|deterministic",
-    help="What to hold it to.  [default: uniform, unless the strategy is declared deterministic]",
+    metavar="WHAT",
+    help="uniform, deterministic, or the exact order of a strategy or of file.py:reference.  "
+    "[default: uniform, unless the strategy is declared deterministic]",
+)
+@click.option("--reproducible", is_flag=True, help="A fixed seed is meant: compare no launches.")
+@click.option("--forks", is_flag=True, help="Fail if forked workers deal the same shuffles.")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="The longest wait for one shuffle.  [default: 30 for a program or several subjects]",
 )
 @click.option("--backend", metavar="NAME", help="Run the structural checks with this one only.")
 @click.option(
@@ -63,6 +92,7 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 @options.output
 def verify(
     subjects: tuple[str, ...],
+    command: str | None,
     out: Path,
     formats: str,
     no_report: bool,
@@ -71,21 +101,28 @@ def verify(
 ) -> None:
     """Run each SUBJECT many times, and say whether it is fair.
 
-    A SUBJECT is a strategy, a routine of strategies, file.py:function or module:function. With
-    none, verify both faros, fisher-yates and grid. Ctrl-C reports on what was seen so far.
+    A SUBJECT is a strategy, a routine of strategies, file.py:function, module:function or
+    file.py:Class.method, and a file's name may hold wildcards. With none, verify both faros,
+    fisher-yates and grid. Ctrl-C reports on what was seen so far.
 
     \b
     Examples:
       shuffleframe verify game.py:shuffle
       shuffleframe verify 'riffle*7,cut' --samples 1M --seed 1
+      shuffleframe verify engine.py:Deck.shuffle --items cards
+      shuffleframe verify 'handins/*/deck.py:out_shuffle' --expect faro-out
+      shuffleframe verify --exec 'node deal.js {size} {count}'
     """
-    output = Output(out, formats, no_report, as_json)
-    waiting, statuses = list(dict.fromkeys(subjects or BUILT_IN)), []
+    output, waiting = Output(out, formats, no_report, as_json), expanded(subjects)
+    if command is not None and subjects:
+        raise UsageError("give subjects or --exec, and not both; quote the whole command")
+    waiting = [command] if command is not None else waiting or list(BUILT_IN)
+    grader, statuses = Grader(settings, several=len(waiting) > 1), []
     while waiting:
         subject = waiting.pop(0)
         try:
-            with streams.progress(subject) as progress, streams.muted():
-                report = sf.verify(subject, progress=progress, **settings)
+            with stoppable():
+                report, code = (grader.subject if command is None else grader.program)(subject)
         except KeyboardInterrupt:
             waiting.insert(0, subject)
             break
@@ -93,7 +130,7 @@ def verify(
             statuses.append(status.explain(error))
             continue
         output.add(report)
-        statuses.append(status.OF_VERDICT[report.verdict])
+        statuses.append(code)
         if report.interrupted:
             break
     if waiting:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shuffleframe.contracts.batch import Batch
+from shuffleframe.contracts.launches import Launches
 from shuffleframe.contracts.layout import Layout
 
 T = TypeVar("T")
@@ -23,8 +24,13 @@ class Cause:
 class Case(ABC):
     """A shuffle that failed: `failed` names the checks, and `samples` is how many it took.
 
-    Its layout is always of whole orders. A shuffle of identical items is run on distinct ones.
+    A shuffle that can be is run on whole orders of distinct items, whatever was judged. One that
+    brings its own items may give less, or have no known start: its layout says so.
     """
+
+    expected: list[int] | None = None  # the exact order that it was held to
+    launches: Launches | None = None  # how it began in separate processes, if that failed
+    counted = False  # whether its shuffles were given the seeds 0, 1, 2, ...
 
     def __init__(self, layout: Layout, failed: frozenset[str], samples: int) -> None:
         self.layout, self.failed, self.samples = layout, failed, samples

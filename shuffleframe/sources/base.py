@@ -32,10 +32,15 @@ class Source(ABC):
     seeded = True  # whether the shuffle is handed a generator
     generator = ""  # in words, the kind that a user's function was handed
     reproducible = False  # whether a chunk's seed decides its orders; known after `prepare`
+    counted = False  # whether its shuffles are given the seeds 0, 1, 2, ...
+    once = False  # whether each shuffle comes from a process of its own
+    inspected = True  # whether it is also tried on a deck of each backend
+    patience: float | None = None  # seconds to spend on it, if the user names no sample count
+    notes: tuple[str, ...] = ()  # for the report: how the subject was run and read
 
     @abstractmethod
     def prepare(self, seed: int) -> None:
-        """Try the shuffle out, before any chunk is drawn."""
+        """Try the shuffle out, before any chunk is drawn. What it shows may change the layout."""
 
     @abstractmethod
     def order(self, rng: Random) -> list[int]:
@@ -46,8 +51,23 @@ class Source(ABC):
         """The chunk's orders, one a row, each known to be a permutation."""
 
     def distinct(self) -> "Source":
-        """The same shuffle, prepared, on items that can all be told apart."""
+        """The same shuffle, prepared, giving whole orders of distinct items if it can."""
         return self
+
+    def opening(self, count: int, seed: int) -> list[list[int]]:
+        """Its first records in this process, drawn with nothing that is slow to load."""
+        rng = Random(seed)
+        return [self.order(rng) for _ in range(count)]
+
+    def affordable(self, samples: int) -> int:
+        """The default sample count, lowered if each shuffle is known to be costly."""
+        return samples
+
+    def begin(self, samples: int) -> None:  # noqa: B027
+        """Up to so many records are about to be drawn, from the first chunk on."""
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever was started."""
 
 
 @kernel

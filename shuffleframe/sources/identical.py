@@ -44,6 +44,7 @@ class IdenticalItems(Source):
         self.layout, self._build, self._inner = layout, build, build(layout.kinds)
         self.parallel, self.seeded = self._inner.parallel, self._inner.seeded
         self._kinds = np.array(layout.kinds, layout.dtype)
+        self.counted, self.notes = self._inner.counted, self._inner.notes
         self._seed = 0
 
     def prepare(self, seed: int) -> None:
@@ -56,6 +57,10 @@ class IdenticalItems(Source):
 
     def draw(self, chunk: Chunk) -> Array:
         return self._kinds.take(self._inner.draw(chunk))
+
+    def opening(self, count: int, seed: int) -> list[list[int]]:
+        records: list[list[int]] = self._kinds.take(self._inner.opening(count, seed)).tolist()
+        return records
 
     def distinct(self) -> Source:
         source = self._build(None)

@@ -3,8 +3,11 @@
 import dis
 import inspect
 import random
+import re
 from collections.abc import Callable
-from itertools import pairwise
+from dataclasses import dataclass, field
+from inspect import Parameter
+from itertools import pairwise, takewhile
 from types import NoneType
 from typing import Any
 
@@ -12,7 +15,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.shuffling.routine import is_result
+from shuffleframe.sources.containers import contained
 
 Call = Callable[[Any, Any], Any]  # of (cards, rng)
 RngFactory = Callable[[np.random.SeedSequence], Any]
@@ -20,6 +23,38 @@ RngFactory = Callable[[np.random.SeedSequence], Any]
 # Other names than `rng` get a generator only if they have no default.
 _RNG_NAMES = ("prng", "rand", "rnd", "random", "random_state", "generator", "gen", "r")
 _STOCK_RNGS = NoneType, random.Random, random.SystemRandom, np.random.Generator, RandomState
+_SEED = re.compile(r"epoch|(random_|rng_|shuffle_)?seed")
+_SIZE = re.compile(r"n|size|length|count|deck_size|(n|num)_?(items|cards|samples|elements)")
+_NUMBER = re.compile(r"k|times|(n|num|number)_.*|.*_(size|count)")
+_LIST = re.compile(r"cards|items|deck|data|dataset|values|elements|songs|tracks|seq|lst|arr|array")
+
+
+@dataclass
+class Counter:
+    """The number of the shuffle in hand, which a `seed` or `epoch` parameter is given."""
+
+    value: int = 0
+
+
+@dataclass(frozen=True)
+class Supply:
+    """What a call may be given, beside cards and an rng. `sized` says the user chose the size."""
+
+    size: int = 52
+    sized: bool = False
+    counter: Counter = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """A user's code as a function of (cards, rng), and the kinds of rng to try on it.
+
+    `roles` names the parameter that gets each of "cards", "rng", "size" and "seed", if any does.
+    """
+
+    call: Call
+    rngs: list[RngFactory]
+    roles: dict[str, str]
 
 
 def standard_rng(seed: np.random.SeedSequence) -> random.Random:
@@ -35,69 +70,140 @@ def _unit_rng(seed: np.random.SeedSequence) -> Callable[[], float]:
 
 
 def adapt(function: Callable[..., Any], name: str) -> tuple[Call, list[RngFactory]]:
-    """The function as one of (cards, rng), and the kinds of rng to try; none if it takes none."""
-    kinds = inspect.isclass, inspect.iscoroutinefunction, inspect.isasyncgenfunction
-    if any(is_kind(function) for is_kind in kinds):
-        raise UsageError(f"{name} must be a plain function, not a class or a coroutine")
+    """A function of a list as one of (cards, rng), and the kinds of rng to try on it."""
+    if inspect.isclass(function) or is_method(function):
+        raise misfit(f"{name} must be a plain function, not a class or a method")
+    adapter = adapter_for(function, name, Supply(), optional={"cards", "rng"})
+    if "cards" not in adapter.roles or adapter.roles.keys() - {"cards", "rng"}:
+        raise misfit(f"{name} must take the list, may take an rng, and must need nothing else")
+    return adapter.call, adapter.rngs
+
+
+def is_method(function: Callable[..., Any]) -> bool:
+    """Whether it still needs its object."""
+    return inspect.isfunction(function) and list(inspect.signature(function).parameters)[:1] == [
+        "self"
+    ]
+
+
+def adapter_for(
+    function: Callable[..., Any], name: str, supply: Supply, optional: set[str] | None = None
+) -> Adapter:
+    """`optional` holds the roles that are filled even where the parameter has a default."""
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise misfit(f"{name} is a coroutine", f"asyncio.run({_short(name)}(cards))")
     try:
         signature = inspect.signature(function)
     except ValueError:  # compiled code may have none
-        return lambda cards, rng: function(cards), []
-    parameters = list(signature.parameters.values())
-    if parameters and parameters[0].name == "self":
-        raise UsageError(
-            f"{name} is a method, and needs an object. Wrap it in a function that puts the list "
-            "in one, shuffles it, and returns its cards: def shuffle(cards): ..."
+        return Adapter(lambda cards, rng: function(cards), [], {"cards": "cards"})
+    roles = _roles(function, signature, supply, optional)
+    if unknown := [key for key in _needed(signature) if key not in roles]:
+        given = {key: "cards" if role == "cards" else "..." for key, role in roles.items()}
+        arguments = [f"{key}={given.get(key, '...')}" for key in _needed(signature)]
+        raise misfit(
+            f"cannot call {name}{signature}: there is no telling what to pass for {unknown[0]}",
+            f"{_short(name)}({', '.join(arguments).replace('rng=...', 'rng=rng')})",
         )
-    wanted = _rng_parameter(signature)
-    place: int | str | None = None
-    if wanted is not None:
-        index = parameters.index(wanted)
-        place = wanted.name if index > 1 or wanted.kind == wanted.KEYWORD_ONLY else index
-    try:
-        _caller(signature.bind, place)([], None)
-    except TypeError:
-        raise UsageError(
-            f"cannot call {name}{signature}: it must take the list to shuffle, may take an rng, "
-            "and must need nothing else. Wrap it: def shuffle(cards, rng): ..."
-        ) from None
-    call = _caller(function, place)
-    cards = next(each for each in parameters if each is not wanted)
-    if "ndarray" in str(cards.annotation).lower():
-        call = _on_array(call)
-    return call, _rngs(wanted, function) if wanted else []
+    call = _caller(function, signature, roles, supply)
+    named = {role: signature.parameters[key] for key, role in roles.items()}
+    if "cards" in named and "ndarray" in str(named["cards"].annotation).lower():
+        call = contained(call, "array")  # it may be fair, and yet raise on a list
+    rngs = _rngs(named["rng"], function) if "rng" in named else []
+    return Adapter(call, rngs, {role: each.name for role, each in named.items()})
 
 
-def _on_array(call: Call) -> Call:
-    """A function written for an array may be fair, and yet raise on a list."""
+def misfit(problem: str, call: str = "your_shuffle(cards)") -> UsageError:
+    """No verdict, and an adapter for the user to complete."""
+    return UsageError(
+        f"{problem}. Complete this adapter, and verify it instead:\n\n"
+        "    def shuffle(cards, rng):  # leave out what your code does not take\n"
+        f"        return {call}  # the items in their new order, or None if it works in place\n"
+    )
 
-    def shuffle(cards: list[Any], rng: Any) -> Any:
-        result = call(array := np.array(cards), rng)
-        return result if is_result(result) else array
 
-    return shuffle
+def _short(name: str) -> str:
+    return name.rpartition(":")[2]
 
 
-def _rng_parameter(signature: inspect.Signature) -> inspect.Parameter | None:
+def _needed(signature: inspect.Signature) -> list[str]:
+    return [
+        key
+        for key, each in signature.parameters.items()
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+
+
+def _roles(
+    function: Callable[..., Any],
+    signature: inspect.Signature,
+    supply: Supply,
+    optional: set[str] | None,
+) -> dict[str, str]:
+    """What to pass for each parameter that gets anything."""
+    needed, parameters = _needed(signature), signature.parameters
+    optional = {"cards", "rng", "seed", "size"} if optional is None else optional
+    seeds = sorted(filter(_SEED.fullmatch, parameters))  # an epoch first: it is what varies
+    roles = dict.fromkeys(seeds[1:], "zero") | dict.fromkeys(seeds[:1], "seed")
+    if rng := _rng_parameter(signature):
+        roles[rng.name] = "rng"
+    rest = [each for key, each in parameters.items() if key not in roles]
+    if rest and _takes_cards(rest[0], strict=inspect.isclass(function)):
+        roles[rest.pop(0).name] = "cards"
+    # Beside a list, an optional n is more likely a number of passes than its length.
+    resizable = supply.sized and "cards" not in roles.values()
+    sizes = [each.name for each in rest if _SIZE.fullmatch(each.name.lower())]
+    roles |= {key: "size" for key in sizes[:1] if key in needed or resizable}
+    return {key: role for key, role in roles.items() if key in needed or role in optional}
+
+
+def _takes_cards(parameter: Parameter, strict: bool) -> bool:
+    """Whether the first free parameter is for the list. A constructor's must say so by name."""
+    name = parameter.name.lower()
+    if parameter.kind == parameter.VAR_KEYWORD or parameter.annotation in (int, "int"):
+        return False
+    if strict or not isinstance(parameter.default, type | NoneType | list | tuple):
+        return bool(_LIST.fullmatch(name))
+    return not (_SIZE.fullmatch(name) or _NUMBER.fullmatch(name) or name == "rng")
+
+
+def _rng_parameter(signature: inspect.Signature) -> Parameter | None:
     """The parameter to hand a generator to. One that defaults to the user's own is left alone."""
     parameters = signature.parameters
     if rng := parameters.get("rng"):
         stock = rng.default is rng.empty or rng.default is random or rng.default is np.random
         return rng if stock or type(rng.default) in _STOCK_RNGS else None
-    needed = {name for name, each in parameters.items() if each.default is each.empty}
-    return next((parameters[name] for name in _RNG_NAMES if {name} < needed), None)
+    needed = set(_needed(signature))
+    alone = {"random_state", "generator", "prng"} & needed  # unlike `r`, never the list's name
+    return next((parameters[key] for key in _RNG_NAMES if {key} < needed or key in alone), None)
 
 
-def _caller(function: Callable[..., Any], place: int | str | None) -> Call:
-    """Pass the rng at a position, by a name, or not at all."""
-    if place is None:
+def _caller(
+    function: Callable[..., Any],
+    signature: inspect.Signature,
+    roles: dict[str, str],
+    supply: Supply,
+) -> Call:
+    """Pass the leading parameters by position, and the others by name."""
+    positional = [
+        key for key, each in signature.parameters.items() if each.kind != each.KEYWORD_ONLY
+    ]
+    leading = [roles[key] for key in takewhile(roles.__contains__, positional)]
+    named = {key: role for key, role in roles.items() if key not in positional[: len(leading)]}
+    if not named and leading == ["cards", "rng"]:
+        return function
+    if not named and leading == ["cards"]:
         return lambda cards, rng: function(cards)
-    if isinstance(place, str):
-        return lambda cards, rng: function(cards, **{place: rng})
-    return function if place == 1 else lambda cards, rng: function(rng, cards)
+
+    def call(cards: Any, rng: Any) -> Any:
+        seed = supply.counter.value
+        values = {"cards": cards, "rng": rng, "size": supply.size, "seed": seed, "zero": 0}
+        keywords = {key: values[role] for key, role in named.items()}
+        return function(*[values[role] for role in leading], **keywords)
+
+    return call
 
 
-def _rngs(parameter: inspect.Parameter, function: Callable[..., Any]) -> list[RngFactory]:
+def _rngs(parameter: Parameter, function: Callable[..., Any]) -> list[RngFactory]:
     """The kinds of generator that a parameter may stand for, the likeliest first.
 
     Trying cannot tell `random.Random` from NumPy's RandomState, because both have `randint`,

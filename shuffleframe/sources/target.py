@@ -4,28 +4,37 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, Strategy, UsageError
-from shuffleframe.contracts.text import unknown
-from shuffleframe.loading import borrowed
+from shuffleframe.loading import attribute, borrowed
 from shuffleframe.shuffling.routine import Routine, RoutineLike, as_routine
 from shuffleframe.sources.base import Source
+from shuffleframe.sources.code import code_source
+from shuffleframe.sources.containers import contained
+from shuffleframe.sources.form import Form
 from shuffleframe.sources.function import FunctionSource
 from shuffleframe.sources.identical import IdenticalItems
-from shuffleframe.sources.signature import adapt
+from shuffleframe.sources.program import Program, ProgramSource
+from shuffleframe.sources.signature import is_method
+from shuffleframe.sources.taken import Taken
 
 
 @dataclass(frozen=True)
 class Target:
-    """A routine or a user's function, with `argument` to name it on a command line, if any can."""
+    """A routine, a user's code or a program, with `argument` to name it in a command, if any can.
+
+    `owner` is what the code was looked up in, and `folder` is where `argument` holds good.
+    """
 
     name: str
-    shuffle: Routine | Callable[..., Any]
+    shuffle: Routine | Program | Callable[..., Any]
     argument: str | None
+    owner: Any = None
+    folder: Path = field(default_factory=Path.cwd)
 
     @property
     def routine(self) -> Routine | None:
@@ -38,32 +47,44 @@ class Target:
             return [_file(step.strategy.function) for step in self.shuffle.steps]
         return [_file(self.shuffle)]
 
-    def source(self, layout: Layout) -> Source:
-        if layout.kinds:
-            return IdenticalItems(layout, lambda faces: self._source(layout.distinct(), faces))
-        return self._source(layout)
-
-    def _source(self, layout: Layout, faces: tuple[int, ...] | None = None) -> Source:
+    def source(self, layout: Layout, form: Form | None = None) -> Source:
+        form = form or Form()
+        if isinstance(self.shuffle, Program):
+            form.refuse("a program", "items", "reuse", "container")
+            return ProgramSource(self.shuffle, layout, form)
         if not isinstance(self.shuffle, Routine):
-            call, rngs = adapt(self.shuffle, self.name)
-            return FunctionSource(call, layout, rngs, rows=True, faces=faces)
-        routine = self.shuffle.on_board(layout.shape[1]) if layout.shape else self.shuffle
-        if not routine.compiled:
-            return FunctionSource(routine.function(), layout)
-        from shuffleframe.sources.strategy import CompiledSource
+            return code_source(self.shuffle, self.owner, self.name, layout, form)
+        form.refuse(f"the strategy {self.name}", "items", "reuse", "start")
+        source = _routine_source(self.shuffle, layout, form.container)
+        return Taken(source, form.take) if form.take else source
 
-        return CompiledSource(routine, layout)
+
+def _routine_source(routine: Routine, layout: Layout, container: str | None) -> Source:
+    if layout.kinds:
+        distinct = layout.distinct()
+        return IdenticalItems(layout, lambda faces: _routine_source(routine, distinct, container))
+    routine = routine.on_board(layout.shape[1]) if layout.shape else routine
+    if not routine.compiled or container not in (None, "list"):
+        return FunctionSource(contained(routine.function(), container), layout)
+    from shuffleframe.sources.strategy import CompiledSource
+
+    return CompiledSource(routine, layout)
 
 
 @contextmanager
-def resolve(subject: RoutineLike) -> Iterator[Target]:
+def resolve(subject: RoutineLike | Program) -> Iterator[Target]:
     """Find a subject. Code that had to be imported for it is forgotten afterwards."""
-    if isinstance(subject, str) and ":" in subject:
+    if isinstance(subject, Program):
+        yield Target(subject.command, subject, subject.command)
+    elif isinstance(subject, str) and ":" in subject:
         place, _, name = subject.rpartition(":")
         if not (place and name):
             raise UsageError(f"write file.py:function or module:function, not {subject!r}")
+        folder = Path.cwd()  # importing may change it
         with borrowed(place) as module:
-            yield _named_function(subject, _attribute(module, name, place))
+            found, outer = attribute(module, name, place), name.rpartition(".")[0]
+            owner = attribute(module, outer, place) if outer else None
+            yield Target(subject, _runnable(subject, found), subject, owner, folder)
     elif isinstance(subject, str) and subject.endswith(".py"):
         raise UsageError(f"name the function too, as in {subject}:shuffle")
     elif isinstance(subject, str | Strategy | Routine):
@@ -78,25 +99,13 @@ def resolve(subject: RoutineLike) -> Iterator[Target]:
         raise UsageError(f"cannot verify a {type(subject).__name__}: give a function or a name")
 
 
-def _named_function(subject: str, found: Any) -> Target:
+def _runnable(subject: str, found: Any) -> Routine | Callable[..., Any]:
     if isinstance(found, Strategy):
-        return Target(subject, as_routine(found), subject)
+        return as_routine(found)
     if not callable(found):
         raise UsageError(f"{subject} is a {type(found).__name__}, not a function")
-    return Target(subject, found, subject)
-
-
-def _attribute(owner: Any, dotted: str, place: str) -> Any:
-    for name in dotted.split("."):
-        if not hasattr(owner, name):
-            functions = (
-                [key for key, value in vars(owner).items() if callable(value)]
-                if hasattr(owner, "__dict__")
-                else []
-            )
-            raise UsageError(f"in {place}, {unknown('function', name, functions)}")
-        owner = getattr(owner, name)
-    return owner
+    function: Callable[..., Any] = found
+    return function
 
 
 def _file(function: Any) -> str | None:
@@ -108,9 +117,12 @@ def _file(function: Any) -> str | None:
 def _argument(function: Callable[..., Any]) -> str | None:
     """`module:function` or `file.py:function`, if importing that would give this very function."""
     home = str(getattr(function, "__module__", None))
-    name = getattr(function, "__name__", "")
+    name = getattr(function, "__qualname__" if is_method(function) else "__name__", "")
     module = sys.modules.get(home)
-    if home == "__main__" or getattr(module, name, None) != function:
+    found: object = module
+    for part in name.split("."):
+        found = getattr(found, part, None)
+    if home == "__main__" or found != function:
         return None
     file = Path(getattr(module, "__file__", None) or "")
     if home.partition(".")[0] in sys.stdlib_module_names or "site-packages" in file.parts:

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TypeVar
 
 from shuffleframe import registry
-from shuffleframe.contracts import Batch, BrokenShuffleError, Case, Cause
+from shuffleframe.contracts import Batch, BrokenShuffleError, Case, Cause, UsageError
 from shuffleframe.contracts.text import counted, describe
-from shuffleframe.sources.base import Source
+from shuffleframe.report import Result
 from shuffleframe.verification import schedule
 from shuffleframe.verification.executor import in_order, threads
 from shuffleframe.verification.settings import Settings
@@ -21,23 +21,24 @@ PATIENCE = 20  # seconds that a survey may take, or thrice the failed run if tha
 
 class _SourceCase(Case):
     def __init__(
-        self, trial: Trial, source: Source, settings: Settings, progress: Progress
+        self, trial: Trial, failures: list[Result], settings: Settings, progress: Progress
     ) -> None:
-        failed = frozenset(failure.check for failure in trial.failures)
-        first = min(failure.samples for failure in trial.failures)
-        super().__init__(source.layout, failed, first)
+        source, failed = trial.source.distinct(), frozenset(each.check for each in failures)
+        super().__init__(source.layout, failed, min(each.samples for each in failures))
+        self.expected, self.counted = trial.expected, source.counted
         self._source, self._settings, self._progress = source, settings, progress
         self._seconds = max(PATIENCE, 3 * trial.seconds)
         self.drawn = 0
 
     def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
         deadline, source = time.monotonic() + self._seconds, self._source
+        source.begin(samples)
         results = in_order(
             lambda chunk: (chunk, work(Batch(source.draw(chunk), self.layout, chunk.start))),
             schedule.chunks(self.layout.size, samples, self._settings.seed),
             threads(source, self._settings.jobs),
         )
-        with closing(results):
+        with closing(source), closing(results):
             for chunk, result in results:
                 self.drawn = max(self.drawn, chunk.start + chunk.count)
                 self._progress(chunk.start + chunk.count, samples)
@@ -48,7 +49,24 @@ class _SourceCase(Case):
 
 def diagnose(trial: Trial, settings: Settings, progress: Progress) -> tuple[list[Cause], list[str]]:
     """The causes of a failure, and notes on the search. Nothing here can change the verdict."""
-    case = _SourceCase(trial, trial.source.distinct(), settings, progress)
+    # How a subject is seeded and how it shuffles are two faults, each with its own cause.
+    seeding = [each for each in trial.failures if each.kind == "statistical" and not each.samples]
+    shuffling = [each for each in trial.failures if each not in seeding]
+    causes: list[Cause] = []
+    notes: list[str] = []
+    if seeding and trial.launcher:
+        case = _SourceCase(trial, seeding, settings, progress)
+        with suppress(KeyboardInterrupt):
+            case.launches = trial.launcher.with_later()
+        causes, notes = _explained(case, trial)
+    # If each shuffle is a launch, the one fault explains everything.
+    if shuffling and not (causes and trial.source.once):
+        more, said = _explained(_SourceCase(trial, shuffling, settings, progress), trial)
+        causes, notes = causes + more, notes + said
+    return causes, notes
+
+
+def _explained(case: _SourceCase, trial: Trial) -> tuple[list[Cause], list[str]]:
     causes: list[Cause] = []
     notes = []
     for diagnosis in sorted(registry.diagnoses, key=lambda each: each.rank):
@@ -58,12 +76,12 @@ def diagnose(trial: Trial, settings: Settings, progress: Progress) -> tuple[list
         except KeyboardInterrupt:
             trial.interrupted = True
             break
-        except BrokenShuffleError as fault:
+        except (BrokenShuffleError, UsageError) as fault:
             notes.append(f"Drawing more shuffles showed another fault. {fault}")
             break
         except Exception as error:
             notes.append(f"The diagnosis {diagnosis.name!r} crashed with {describe(error)}")
-    if case.drawn:
+    if case.drawn and case.samples:
         found = "The diagnosis rests on" if causes else "No known bug fits what was seen in"
         notes.append(f"{found} {counted(case.drawn, 'shuffle')}.")
     return causes, notes

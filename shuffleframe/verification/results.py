@@ -12,19 +12,20 @@ from shuffleframe.contracts import (
     Layout,
     StructuralCheck,
 )
+from shuffleframe.contracts.launches import LaunchCheck
 from shuffleframe.contracts.text import counted
 from shuffleframe.report import Result
 
 # Guards of the host itself: they run on every shuffle, before any kernel indexes with it.
 GUARDS = {
-    "runs": "A shuffle that raises an exception.",
+    "runs": "A shuffle that raises an exception, hangs or ends its process.",
     "permutation": "A card lost, duplicated or invented.",
     "grid-shape": "A grid that comes back in another shape.",
 }
 
 
 def result_of(
-    check: Check | StructuralCheck,
+    check: Check | StructuralCheck | LaunchCheck,
     finding: Finding,
     layout: Layout,
     samples: int = 0,
@@ -40,7 +41,7 @@ def result_of(
         summary=finding.summary,
         p_value=p_value,
         threshold=threshold,
-        kind="statistical" if isinstance(check, Check) else "structural",
+        kind="structural" if isinstance(check, StructuralCheck) else "statistical",
         description=check.description,
         backend=backend,
         samples=samples,
@@ -56,7 +57,7 @@ def with_figure(result: Result, figure: Figure | None) -> Result:
     return replace(result, histogram=figure)
 
 
-def skipped(check: Check, layout: Layout, reason: str) -> Result:
+def skipped(check: Check | LaunchCheck, layout: Layout, reason: str) -> Result:
     return Result(
         name=check.name,
         size=layout.size,

@@ -4,15 +4,20 @@ import os
 import secrets
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from shuffleframe import registry
-from shuffleframe.contracts import Check, Layout, UsageError
+from shuffleframe.cards.layouts import layout_for
+from shuffleframe.contracts import Layout, StructuralCheck, UsageError
 from shuffleframe.contracts.text import unknown
 from shuffleframe.contracts.values import whole
+from shuffleframe.shuffling.routine import Routine
+from shuffleframe.sources.form import Form
+from shuffleframe.sources.program import Program
 from shuffleframe.sources.target import Target
 from shuffleframe.verification import schedule
+from shuffleframe.verification.sizes import chosen_sizes
 
 ALPHA = 0.001
 MAX_SAMPLES = 2**48
@@ -21,10 +26,15 @@ EXPECTATIONS = ("uniform", "deterministic")
 
 Names = str | Iterable[str]
 
+_FORM = ("start", "take", "items", "reuse", "container")
+
 
 @dataclass(frozen=True)
 class Settings:
-    """What `verify` was asked to do. `samples` is None for the default of each size."""
+    """What `verify` was asked to do. `samples` is None for the default of each size.
+
+    `question` holds the options that say what is asked, as a command would give them.
+    """
 
     layouts: list[Layout]
     sweep: bool
@@ -36,21 +46,103 @@ class Settings:
     alpha: float
     jobs: int
     keep_going: bool
+    form: Form = field(default_factory=Form)
+    reproducible: bool = False
+    forks: bool = False
+    question: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def random(self) -> bool:
+        return self.expect == "uniform"
+
+    @property
+    def reference(self) -> str | None:
+        """The shuffle whose exact order is expected, if any."""
+        return None if self.expect in EXPECTATIONS else self.expect
+
+    @property
+    def effort(self) -> dict[str, Any]:
+        """The options that say how hard to look."""
+        return {
+            "samples": self.samples,
+            "alpha": None if self.alpha == ALPHA else self.alpha,
+            "timeout": self.form.timeout and f"{self.form.timeout:g}",
+            "keep_going": self.keep_going,
+        }
 
     def samples_for(self, layout: Layout) -> int:
         return self.samples or schedule.default_samples(layout, self.sweep)
 
 
+def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
+    """From the arguments of `verify`, by name."""
+    sizes = chosen_sizes(given["size"], given["sweep"])
+    deck = [given[name] for name in ("max_rank", "shape", "packs", "pairs")]
+    if len(sizes) > 1 and (given["shape"] or given["max_rank"]):
+        raise UsageError("a shape or a max rank fixes the size, so it cannot go with several")
+    if given["forks"] and given["reproducible"]:
+        raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
+    layouts = [layout_for(routine, size, *deck) for size in sizes]
+    sized = bool(sizes != [None] or given["max_rank"] or given["shape"])
+    form = Form(**{name: given[name] for name in (*_FORM, "timeout")}, sized=sized)
+    chosen, skipped = check_names(given["checks"]), check_names(given["skip"])
+    expect, samples = expectation(routine, given["expect"]), given["samples"]
+    question = {
+        **_deck_options(given, sizes, layouts[0], routine),
+        **{name: getattr(form, name) for name in _FORM},
+        **{name: bool(given[name]) for name in ("reproducible", "forks")},
+        "expect": None if expect == expectation(routine, None) else expect,
+        "backend": given["backend"],
+        "checks": ",".join(chosen) or None,
+        "skip": ",".join(skipped) or None,
+    }
+    return Settings(
+        layouts=layouts,
+        sweep=bool(given["sweep"]),
+        expect=expect,
+        backend=None if given["backend"] is None else registry.backends[given["backend"]].name,
+        left_out=left_out(chosen, skipped),
+        samples=None if samples is None else whole("samples", samples, 1, MAX_SAMPLES),
+        seed=checked_seed(given["seed"]),
+        alpha=checked_alpha(given["alpha"]),
+        jobs=checked_jobs(given["jobs"]),
+        keep_going=bool(given["keep_going"]),
+        form=form,
+        reproducible=bool(given["reproducible"]),
+        forks=bool(given["forks"]),
+        question=question,
+    )
+
+
+def _deck_options(
+    given: Mapping[str, Any], sizes: list[int | None], first: Layout, routine: Routine | None
+) -> dict[str, Any]:
+    counted = given["size"] is not None or given["sweep"] or given["max_rank"]
+    board = first.shape if given["shape"] or not counted else None
+    # Code may bring its own items, so a size that was not given is not put in its mouth.
+    implied = given["sweep"] or board or given["max_rank"] or not (counted or routine)
+    return {
+        "size": None if implied else ",".join(f"{size or 52:.0f}" for size in sizes),
+        "sweep": bool(given["sweep"]),
+        "max_rank": given["max_rank"],
+        "shape": board and "{}x{}".format(*board),
+        "packs": given["packs"],
+        "pairs": bool(given["pairs"]),
+    }
+
+
 def replay(target: Target, options: Mapping[str, Any], command: str = "verify") -> str | None:
     """The command that runs a target with these options; None and False are left out."""
-    if target.argument is None:
+    if target.argument is None or isinstance(options.get("start"), list):
         return None
-    words = ["shuffleframe", command, target.argument]
+    words = ["shuffleframe", command, *["--exec"] * isinstance(target.shuffle, Program)]
+    words.append(target.argument)
     for plugin in registry.plugin_arguments():
         words += ["--plugin", plugin]
     for name, value in options.items():
         if value is not None and value is not False:
-            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+            option = f"--{name.replace('_', '-')}"
+            words += [option] if value is True else [option, str(value)]
     return shlex.join(words)
 
 
@@ -62,7 +154,7 @@ def check_names(names: Names | None) -> list[str]:
 
 def left_out(chosen: list[str], skipped: list[str]) -> frozenset[str]:
     """Choosing narrows the statistical checks only; a structural one must be skipped by name."""
-    statistical = {check.name for check in registry.checks if isinstance(check, Check)}
+    statistical = {each.name for each in registry.checks if not isinstance(each, StructuralCheck)}
     return frozenset(skipped).union(statistical.difference(chosen) if chosen else ())
 
 
@@ -82,9 +174,13 @@ def checked_jobs(jobs: Any) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def expectation(target: Target, expect: str | None) -> str:
+def expectation(routine: Routine | None, expect: str | None) -> str:
     if expect is None:
-        return "deterministic" if target.routine and target.routine.deterministic else "uniform"
-    if expect not in EXPECTATIONS:
-        raise UsageError(unknown("expectation", expect, EXPECTATIONS))
+        return "deterministic" if routine and routine.deterministic else "uniform"
+    if not isinstance(expect, str):
+        raise UsageError("name what to expect: uniform, a strategy, or file.py:function")
+    fixed = [each.name for each in registry.strategies if each.deterministic]
+    known = expect in EXPECTATIONS or expect in registry.strategies.entries()
+    if not known and not set(expect) & set(":,*("):
+        raise UsageError(unknown("expectation", expect, [*EXPECTATIONS, *fixed]))
     return expect

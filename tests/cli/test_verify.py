@@ -1,11 +1,11 @@
 import collections
 import os
-import random
 import shlex
 import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import shuffleframe as sf
@@ -64,7 +64,7 @@ def written():
         ("fisher-yates --samples 2^16", 0),
         ("grid --shape 3x5 --samples 2^16", 0),
         ("faro-out", 0),
-        ("random:shuffle --samples 2^13", 0),
+        ("numpy.random:shuffle --samples 2^13 --reproducible", 0),
         ("riffle*7", 1),
         ("game.py:naive", 1),
         ("game.py:drops", 1),
@@ -74,7 +74,7 @@ def written():
     ],
 )
 def test_the_exit_status_is_the_verdict(cli, command, status):
-    random.seed(1)
+    np.random.seed(1)
     outcome = cli("verify", *command.split(), "--seed", 1, "--json", "--no-report")
     (report,) = outcome.reports
     assert outcome.status == status

@@ -1,5 +1,6 @@
 import functools
 import random
+import textwrap
 from random import Random
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from numpy.random import Generator, RandomState
 
 import shuffleframe as sf
+from shuffleframe.sources.base import Chunk
 from shuffleframe.sources.target import resolve
 
 
@@ -68,7 +70,6 @@ def annotated(cards, rng: Random):
         (legacy, RandomState),
         (falls_back, RandomState),
         (lambda cards, rand: note(rand()), float),
-        (lambda cards, seed=None: note(seed), type(None)),
     ],
 )
 def test_a_function_gets_the_kind_of_generator_that_it_was_written_for(function, kind):
@@ -102,16 +103,46 @@ async def stream(cards):
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (lambda: None, "must take the list"),
-        (lambda rng: None, "must take the list"),
-        (lambda cards, times: None, "must need nothing else"),
-        (Table().shuffle, "must take the list"),
-        (Table.shuffle, "is a method, and needs an object"),
-        (Table, "plain function"),
-        (coroutine, "plain function"),
-        (stream, "plain function"),
+        (lambda: None, "takes no list and returned None"),
+        (lambda rng: 7, "takes no list and returned 7"),
+        (lambda cards, times: None, "what to pass for times"),
+        (lambda num_players: [], "what to pass for num_players"),
+        (Table().shuffle, "uses self.cards, which the object lacks"),
+        (Table.shuffle, "uses self.cards, which the object lacks"),
+        (coroutine, "is a coroutine"),
+        (stream, "is a coroutine"),
     ],
 )
-def test_what_cannot_be_called_on_a_list_gives_no_verdict(function, message):
-    with pytest.raises(sf.UsageError, match=message):
+def test_what_fits_no_form_gives_an_adapter_and_no_verdict(function, message):
+    with pytest.raises(sf.UsageError, match=rf"(?s){message}.*def shuffle\(cards, rng\):"):
         sf.verify(function)
+
+
+def test_the_adapter_works_once_it_is_completed(cli, write):
+    code = "def mix(deck, times, rng):\n    for _ in range(times): rng.shuffle(deck)\n"
+    refusal = cli("verify", write("game.py", code) + ":mix")
+    adapter = textwrap.dedent(refusal.err.partition("\n\n")[2]).replace("...", "2")
+    subject = write("game.py", code + adapter) + ":shuffle"
+    assert refusal.status == 2
+    assert sf.verify(subject, size=4, samples=512, seed=1).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("function", "given"),
+    [
+        (lambda cards, seed: note(seed), [5, 6, 7]),
+        (lambda epoch, cards: note(epoch), [5, 6, 7]),
+        (lambda cards, *, random_seed=None: note(random_seed), [5, 6, 7]),
+        (lambda cards, seed, epoch: note((seed, epoch)), [(0, 5), (0, 6), (0, 7)]),
+        (lambda cards, seed=9, epoch=0: note((seed, epoch)), [(9, 5), (9, 6), (9, 7)]),
+        (lambda arr, n: note(n), [4, 4, 4]),
+        (lambda cards, n=7: note(n), [7, 7, 7]),
+    ],
+)
+def test_seeds_count_the_shuffles_and_a_needed_length_is_given(function, given):
+    with resolve(function) as target:
+        source, seen = target.source(sf.Layout(4)), []
+        for number in 5, 6, 7:
+            source.draw(Chunk(0, number, 1, 1))
+            seen.append(note.last)
+    assert seen == given

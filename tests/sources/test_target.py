@@ -37,7 +37,7 @@ def test_every_way_to_name_a_function(write, subject):
     write("game.py", GAME)
     random.seed(1)
     np.random.seed(1)
-    report = sf.verify(subject, size=4, samples=2**13, seed=1)
+    report = sf.verify(subject, size=4, samples=2**13, seed=1, reproducible=True)
     assert (report.subject, report.verdict) == (subject, "pass")
 
 

@@ -1,6 +1,7 @@
 """The built-in checks. docs/checks.md gives the null law of each."""
 
 import shuffleframe as sf
+from shuffleframe.contracts.launches import LaunchCheck
 from shuffleframe_plugins.checks import draws, generator, structural
 from shuffleframe_plugins.checks.counts import count_checks
 from shuffleframe_plugins.checks.drift import Drift
@@ -9,6 +10,7 @@ from shuffleframe_plugins.checks.extreme import Extreme
 from shuffleframe_plugins.checks.frequency import Frequency
 from shuffleframe_plugins.checks.hands import Leaning, Together
 from shuffleframe_plugins.checks.inversions import Inversions
+from shuffleframe_plugins.checks.launches import SameLaunches
 from shuffleframe_plugins.checks.neighbours import GridTogether, Neighbours
 from shuffleframe_plugins.checks.orders import Orders
 from shuffleframe_plugins.checks.overlap import SerialOverlap
@@ -21,7 +23,7 @@ from shuffleframe_plugins.checks.top_two import EqualRank, TopTwo
 
 
 @sf.hookimpl
-def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck]:
+def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck | LaunchCheck]:
     # A report leads with the first failure, so the easiest to picture come first.
     return [
         structural.FactoryOrder(),
@@ -30,6 +32,7 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck]:
         structural.SameOrder(),
         structural.GridShape(),
         structural.Deterministic(),
+        SameLaunches(),
         Drift(),
         Frequency(),
         Position(),

@@ -7,11 +7,17 @@ import shuffleframe as sf
 # The surest first: each may take it that those above it did not fit.
 _ORDER = [
     ("not-a-permutation", "patterns", "Cards are lost, duplicated or invented."),
+    ("unchanged", "reference", "An exact order was expected, and nothing moved."),
+    ("in-out-swapped", "reference", "An in-faro for an out-faro, or the other way round."),
+    ("inverse", "reference", "The order undoes the one that was expected."),
+    ("upside-down", "reference", "The order is the expected one, read from the bottom."),
+    ("same-every-launch", "seeding", "A fixed seed, a clock seed, or workers that share a state."),
     ("constant", "patterns", "Every shuffle gives the same order."),
     ("one-axis", "patterns", "A board is shuffled by rows or columns, not cell by cell."),
     ("rotation", "patterns", "The deck is only cut."),
     ("affine", "patterns", "The deck is walked with a fixed stride."),
     ("sattolo", "patterns", "No item may swap with itself."),
+    ("related-seeds", "seeding", "Neighbouring seeds or epochs give related orders."),
     ("skipped-shuffles", "repeats", "Now and then the shuffle does not happen."),
     ("carried-over", "repeats", "A weak shuffle is applied to the previous deck."),
     ("small-seed", "repeats", "A few bits of seed decide the whole order."),
@@ -28,6 +34,15 @@ _ORDER = [
     ("parity", "patterns", "Orders that are an even, or an odd, number of swaps away prevail."),
 ]
 
+# Those that read no sample of shuffles, and so can speak where no statistic of one has failed.
+_UNSAMPLED = {"not-a-permutation", "unchanged", "in-out-swapped", "inverse", "upside-down"}
+_UNSAMPLED |= {"same-every-launch"}
+# Those that a wrong guess at the start cannot mislead: they compare shuffles with each other,
+# or fit a pattern so closely that only the true start gives it.
+_ANY_START = {"constant", "rotation", "related-seeds", "skipped-shuffles", "carried-over"}
+_ANY_START |= {"small-seed", "sattolo", "naive-swap", "random-comparator"}
+_ANY_RECORD = {"constant"}
+
 
 class _BuiltIn(sf.Diagnosis):
     """Runs the function of its name in a module that is imported only after a failure."""
@@ -36,11 +51,18 @@ class _BuiltIn(sf.Diagnosis):
         self.rank, self.name, self._module, self.description = rank, name, module, description
 
     def explain(self, case: sf.Case) -> list[sf.Cause]:
-        if not case.samples and self.name != "not-a-permutation":
-            return []  # a structural check failed, so statistics have nothing to add
+        if self.name not in _UNSAMPLED and not self._can_read(case):
+            return []
         module = import_module(f"{__name__}.{self._module}")
         causes: list[sf.Cause] = getattr(module, self.name.replace("-", "_"))(case)
         return causes
+
+    def _can_read(self, case: sf.Case) -> bool:
+        if not case.samples:
+            return False  # a structural check failed, so statistics have nothing to add
+        if not case.layout.whole:
+            return self.name in _ANY_RECORD
+        return case.layout.start_known or self.name in _ANY_START
 
 
 @sf.hookimpl

@@ -10,11 +10,28 @@ _FISHER_YATES = (
 FIXES = {
     "not-a-permutation": (
         "Move items only by swapping two of them, through a temporary if the language needs one, "
-        "and check the ends of every loop, slice and index."
+        "and check the ends of every loop, slice and index. A row of a NumPy array is a view, so "
+        "swap two with a[[i, j]] = a[[j, i]]."
     ),
     "constant": (
         "Shuffle the list that you were given, or return the copy that you shuffled; and seed the "
         "generator once, outside the shuffle."
+    ),
+    "unchanged": "Return the new list, or change the one that you were given: cards[:] = result.",
+    "in-out-swapped": (
+        "Start with the other half: an out-shuffle takes its first card from the top half, and an "
+        "in-shuffle from the bottom half."
+    ),
+    "inverse": "Swap the two sides of the move: write new[j] = old[i] for new[i] = old[j].",
+    "upside-down": "Position 0 is the top: build the result from that end, or reverse it.",
+    "same-every-launch": (
+        "Seed from the operating system, once in each process and again in each forked worker: "
+        "not with a constant, and not from the clock. If a fixed seed is meant, verify with "
+        "--reproducible."
+    ),
+    "related-seeds": (
+        "Hash the seed before it is used, or use a generator that does, such as "
+        "numpy.random.default_rng([seed, epoch]); and start each epoch from the same order."
     ),
     "one-axis": "Put all the cells in one flat list, shuffle that, and cut it into rows again.",
     "rotation": f"A cut does not mix. {_FISHER_YATES}",

@@ -27,7 +27,7 @@ def constant(case: sf.Case) -> list[sf.Cause]:
     orders = case.view(profile).orders
     if len(orders) < 2 or (orders != orders[0]).any():
         return []
-    if (orders[0] == np.arange(case.layout.size)).all():
+    if case.layout.start_known and (orders[0] == np.arange(case.layout.width)).all():
         how = "left the list as it was, as happens when a copy is shuffled and then dropped"
     else:
         how = "gave one and the same order, as happens with a fixed seed"

@@ -77,7 +77,7 @@ def carried_over(case: sf.Case) -> list[sf.Cause]:
     if len(orders) < 16:
         return []
     strangers = orders[np.random.default_rng(0).permutation(len(orders))]
-    near, far = (_between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
+    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
     for count, alike in (RISING_SEQUENCES, -1), (DESCENTS, -1), (FIXED_POINTS, 1):
         following, other = near.view(count.view), far.view(count.view)
         error = math.sqrt((following.var() + other.var()) / len(other))
@@ -91,7 +91,7 @@ def carried_over(case: sf.Case) -> list[sf.Cause]:
     return []
 
 
-def _between(before: Array, after: Array, layout: sf.Layout) -> sf.Batch:
+def between(before: Array, after: Array, layout: sf.Layout) -> sf.Batch:
     """The shuffles that lead from some orders to others."""
     return sf.Batch(np.take_along_axis(sf.Batch(before, layout).inverse, after, 1), layout)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import counted, printable
+from shuffleframe.contracts.text import abridged, counted, printable
 from shuffleframe_plugins.reporters import exact_wording, wording
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
 def _blocks(report: sf.Report) -> Iterator[RenderableType]:
     yield _text(report.summary, "bold")
     for rank, cause in enumerate(report.diagnosis):
-        named = _text(f"{'Or else' if rank else 'Likely cause'}: {cause.cause}. ", "bold yellow")
+        named = _text(f"{wording.cause_label(report, rank)}: {cause.cause}. ", "bold yellow")
         yield (
             _text("")
             + named
@@ -97,8 +97,10 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
     elif rows:
         yield _statistics(rows, sizes=len(report.sizes) > 1)
     yield _structure(report)
-    if report.notes:
-        yield _text("\n".join(report.notes), "dim")
+    warnings = [note for note in report.notes if note.startswith("Warning")]
+    yield from (_text(note, "yellow") for note in warnings)
+    if notes := [note for note in report.notes if note not in warnings]:
+        yield _text("\n".join(notes), "dim")
 
 
 def _table(*headings: str) -> Table:
@@ -138,11 +140,9 @@ def _structure(report: sf.Report) -> Text:
 
 
 def _index(reports: Sequence[sf.Report]) -> Table:
-    table = _table("subject", "verdict", "meaning", "run")
+    table = _table("subject", "verdict", "meaning")
     for report in reports:
         word, tone = exact_wording.badge(report)
         verdict = _text(word, _COLOURS[tone])
-        table.add_row(
-            _text(report.subject), verdict, wording.headline(report), wording.scope(report)
-        )
+        table.add_row(_text(report.subject), verdict, _text(abridged(wording.gist(report), 200)))
     return table

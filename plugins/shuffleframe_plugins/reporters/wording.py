@@ -17,12 +17,31 @@ def headline(report: Report) -> str:
     """The verdict in a few words."""
     if report.proofs or report.mixing:
         return exact_wording.headline(report)
+    exact = [each.status for each in report.checks if each.name == "reference"]
+    if "fail" in exact or (exact and report.verdict == "pass"):
+        return "not the expected order" if "fail" in exact else "the expected order"
+    if any(each.name == "runs" and each.status == "skipped" for each in report.checks):
+        return "could not be run"
     if report.verdict == "fail":
         broken = any(each.kind == "structural" for each in failures(report))
         return "broken" if broken else "not fair"
     if report.verdict == "inconclusive":
         return "too little evidence"
     return "correct, but not random" if report.expectation == "deterministic" else "no bias found"
+
+
+def cause_label(report: Report, rank: int) -> str:
+    """Poor seeding is a fault beside any other, and not a rival explanation."""
+    beside = rank == 1 and report.diagnosis[0].cause in ("same-every-launch", "in-out-swapped")
+    return "Also" if beside else "Or else" if rank else "Likely cause"
+
+
+def gist(report: Report) -> str:
+    """What a table of many subjects says of one."""
+    if report.verdict == "pass":
+        return headline(report)
+    cause = "".join(f"{each.cause}. " for each in report.diagnosis[:1])
+    return f"{headline(report)}: {cause}{report.summary.splitlines()[0] if report.summary else ''}"
 
 
 def scope(report: Report) -> str:

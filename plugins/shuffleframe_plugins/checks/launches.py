@@ -1,0 +1,58 @@
+"""Launches: do separate processes begin with the same shuffles?
+
+Under a fair shuffle, the openings of L processes are independent. If no opening has a chance
+above q, then k of them are equal with a chance of at most C(L, k) q^(k-1). That is the p-value,
+for the largest k that is seen.
+"""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
+from shuffleframe.contracts.text import counted
+
+SURE = math.log(1e-20)  # an opening is cut to the fewest records that are this unlikely
+
+
+class SameLaunches(LaunchCheck):
+    name = "launches"
+    description = "Processes that deal the same shuffles: a fixed seed, a clock, a shared state."
+
+    def judge(self, launches: Launches) -> list[sf.Finding]:
+        groups = ("", "fresh", launches.fresh), ("forked", "forked", launches.forked)
+        return [
+            _finding(openings, launches.layout, part, kind)
+            for part, kind, openings in groups
+            if len(openings) > 1
+        ]
+
+
+def _finding(openings: list[Opening], layout: sf.Layout, part: str, kind: str) -> sf.Finding:
+    records, same = most_alike(openings, layout)
+    log_p = math.log(math.comb(len(openings), same)) + (same - 1) * records * _likeliest(layout)
+    began = "shuffle" if records == 1 else counted(records, "shuffle")
+    summary = f"{same} of {len(openings)} {kind} processes began with the very same {began}."
+    if same == 1:
+        summary = f"No two of {len(openings)} {kind} processes began with the same {began}."
+    return sf.Finding(summary, math.exp(min(log_p, 0)), part=part, statistic=same)
+
+
+def most_alike(openings: list[Opening], layout: sf.Layout) -> tuple[int, int]:
+    """How many records of each opening are compared, and the most openings that agree on them."""
+    records = min(*map(len, openings), math.ceil(SURE / min(_likeliest(layout), -1e-9)))
+    alike = Counter(tuple(map(tuple, opening[:records])) for opening in openings)
+    return records, max(alike.values())
+
+
+def _likeliest(layout: sf.Layout) -> float:
+    """The logarithm of the chance of the likeliest record: each item of the commonest kind left."""
+    left = np.sort(np.concatenate([np.arange(1, copies + 1) for copies in _repeated(layout)]))
+    ways = np.log(left[::-1][: layout.width]).sum()
+    return float(ways) - math.lgamma(layout.size + 1) + math.lgamma(layout.size - layout.width + 1)
+
+
+def _repeated(layout: sf.Layout) -> list[int]:
+    return [1, *(copies for copies in layout.copies().tolist() if copies > 1)]

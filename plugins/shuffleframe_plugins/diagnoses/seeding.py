@@ -1,0 +1,58 @@
+"""Bugs in how a generator is seeded from one process, or one epoch, to the next."""
+
+import math
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts.launches import Launches
+from shuffleframe.contracts.text import apart
+from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
+from shuffleframe_plugins.checks.launches import most_alike
+from shuffleframe_plugins.diagnoses.fixes import cause
+from shuffleframe_plugins.diagnoses.profile import SURE, profile
+from shuffleframe_plugins.diagnoses.repeats import between
+
+
+def same_every_launch(case: sf.Case) -> list[sf.Cause]:
+    if case.launches is None or "launches" not in case.failed:
+        return []
+    evidence = _evidence(case.launches)
+    return cause("same-every-launch", evidence) if evidence else []
+
+
+def _evidence(launches: Launches) -> str | None:
+    fresh, layout = launches.fresh, launches.layout
+    if len(fresh) < 2 or most_alike(fresh, layout)[1] < 2:
+        return "Forked processes dealt the same shuffles: each has a copy of one generator."
+    records, same = most_alike(fresh, layout)
+    if launches.later and all(each[:records] != launches.later[:records] for each in fresh):
+        return (
+            "Processes that started together dealt the same shuffles, and one that started a "
+            "second later did not: the seed comes from the clock."
+        )
+    if same < len(fresh):
+        return "Several processes dealt the same shuffles: there are very few seeds."
+    first, *rest = fresh[0]
+    if all(each == first for each in rest) and (rest or first == sorted(first)):
+        return None  # it never varies at all, which is for `constant` to explain
+    return "Every new process dealt the same shuffles in the same order: the seed is fixed."
+
+
+def related_seeds(case: sf.Case) -> list[sf.Cause]:
+    """Biased shuffles resemble each other anyway, so compare with seeds that are far apart."""
+    if not case.counted or case.layout.size < 5 or len(orders := case.view(profile).orders) < 16:
+        return []
+    strangers = orders[np.random.default_rng(0).permutation(len(orders))]
+    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
+    for count in FIXED_POINTS, RISING_SEQUENCES, DESCENTS:
+        following, other = near.view(count.view), far.view(count.view)
+        error = math.sqrt((following.var() + other.var()) / len(other))
+        if abs(following.mean() - other.mean()) > SURE * error:
+            close, distant = apart(following.mean(), other.mean())
+            return cause(
+                "related-seeds",
+                f"Taking the order of one seed as the start, that of the next had {close} {count} "
+                f"on average; that of any other seed had {distant}.",
+            )
+    return []

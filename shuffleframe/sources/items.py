@@ -1,0 +1,80 @@
+"""Knowing an item again, whatever its type and however it is spelt."""
+
+import re
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from enum import Enum
+from typing import Any
+
+from shuffleframe.cards.card import Card, factory_order
+from shuffleframe.contracts import UsageError
+
+CARDS = {str(card): place for place, card in enumerate(factory_order())}
+SEPARATORS = " \t\r\n,;|[](){}'\""
+
+_PLAIN = (int, str, float, bytes, Enum, type(None))
+_WORD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
+_INTEGER = re.compile(r"([-+]?[0-9]{1,30})(\.0*)?")
+
+
+def value_of(item: Any, depth: int = 2) -> Hashable:
+    """What is equal for two copies of an item, even of a class that does not define equality.
+
+    Such an object is known by its attributes, and those by their plain attributes alone: a card
+    may point back to its deck.
+    """
+    if isinstance(item, _PLAIN):
+        return item
+    if hasattr(item, "tolist"):  # arrays, tensors and their scalars
+        return value_of(item.tolist(), depth)
+    if isinstance(item, list | tuple | dict):
+        parts = item.values() if isinstance(item, dict) else item
+        return tuple([value_of(part, depth) for part in parts if depth or isinstance(part, _PLAIN)])
+    if isinstance(item, set):
+        return frozenset(item)
+    kind: Any = type(item)
+    if kind.__hash__ is not None and kind.__eq__ is not object.__eq__:
+        return item  # type: ignore[no-any-return]
+    state = object.__getstate__(item)
+    if isinstance(state, tuple):  # attributes, and slots
+        state = {**(state[0] or {}), **state[1]}
+    return value_of(state, depth - 1) if state else id(item)
+
+
+def name_of(item: Any) -> str:
+    """An item in words that hold no address."""
+    kind: Any = type(item)
+    mute = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
+    return str(value_of(item) if mute else item)
+
+
+def spelled(word: str) -> int | str:
+    """One spelling for each number and card.
+
+    >>> [spelled(word) for word in ("07", "7.0", "Th", "10♥", "Yesterday")]
+    [7, 7, '10H', '10H', 'Yesterday']
+    """
+    if number := _INTEGER.fullmatch(word := word.strip()):
+        return int(number[1])
+    with suppress(UsageError):
+        return str(Card.parse(word))
+    return word
+
+
+def is_standard(value: Hashable) -> bool:
+    """Whether a spelling is that of a number or a card."""
+    return isinstance(value, int) or value in CARDS
+
+
+def words(line: str) -> list[str]:
+    return _WORD.findall(line)
+
+
+def in_fixed_order(values: Iterable[Any]) -> list[Any]:
+    """Sorted, so that the order owes nothing to any shuffle. Cards go in factory order."""
+    values = list(values)
+    if all(isinstance(value, str) and spelled(value) in CARDS for value in values):
+        return sorted(values, key=lambda value: CARDS[str(spelled(value))])
+    if all(isinstance(value, int | float) for value in values):
+        return sorted(values)
+    return sorted(values, key=repr)

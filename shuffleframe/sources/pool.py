@@ -1,0 +1,143 @@
+"""The items of a subject that brings its own: finding them, and reading records of them."""
+
+import copy
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+from shuffleframe.contracts.text import abridged, counted
+from shuffleframe.shuffling.conservation import not_conserved
+from shuffleframe.sources.base import Source
+from shuffleframe.sources.form import Form
+from shuffleframe.sources.identical import Faces
+from shuffleframe.sources.items import value_of
+from shuffleframe.sources.taken import first_of
+
+Values = list[Hashable]
+
+SURETY = 25  # a fair shuffle hides an item from the pilot with a chance of about e^-25
+MAX_FOUND = 2**14  # items in a pool that must be pieced together from short records
+LABEL = 60
+
+
+class Pool:
+    """Some items in their order before the shuffle, if that is `known`. Several may be equal."""
+
+    def __init__(self, start: Values, known: bool, name: Callable[[Hashable], str] = str) -> None:
+        self.values, self._known, self._name = start, known, name
+        self.index = {value: kind for kind, value in enumerate(dict.fromkeys(start))}
+        self._copies = Counter(start)
+        self.distinct = len(self.index) == len(start)
+
+    def layout(self, shape: tuple[int, int] | None) -> Layout:
+        numbered = list(self.index) == list(range(len(self.index)))
+        return Layout(
+            len(self.values),
+            kinds=None if self.distinct else tuple(self.index[each] for each in self.values),
+            labels=None if numbered else tuple(self._name(each)[:LABEL] for each in self.index),
+            shape=shape,
+            start_known=self._known,
+        )
+
+    def record(self, values: Values, width: int) -> list[int]:
+        """The class of each value, if these are `width` of the pool's items."""
+        try:
+            record = [self.index[value] for value in values]
+        except KeyError:
+            raise self._fault(values, width) from None
+        fits = len(set(record)) == width if self.distinct else Counter(values) <= self._copies
+        if len(record) != width or not fits:
+            raise self._fault(values, width)
+        return record
+
+    def _fault(self, values: Values, width: int) -> BrokenShuffleError:
+        due = self.values
+        if width < len(due):  # what was not drawn is not lost
+            due = list((Counter(values) & self._copies).elements())
+        summary = f"The shuffle gave {counted(len(values), 'item')}, not {width:,}."
+        if Counter(due) != Counter(values):
+            summary = str(not_conserved(due, values, self._label))  # type: ignore[arg-type]
+        return BrokenShuffleError(summary, output=abridged(" ".join(map(self._name, values))))
+
+    def _label(self, value: Hashable) -> str:
+        return f"item {value}" if isinstance(value, int) else self._name(value)
+
+
+class PooledSource(Source):
+    """A source whose layout is known only once it has shown its items."""
+
+    patience = 60
+
+    def __init__(self, layout: Layout, form: Form) -> None:
+        self.layout, self._form, self._take = layout, form, form.take
+        self._copies = int(layout.copies().max())  # from --packs or --pairs
+        self._pool = Pool([], known=False)
+        self._whole = False  # whether it gives all its items, even if only some are taken
+
+    def _settle(self, pool: Pool, pilot: list[Values]) -> None:
+        """Take this pool, unless the pilot shows that the user meant something else."""
+        size, lengths = len(pool.values), {len(values) for values in pilot}
+        if self._form.sized and size != self.layout.size:
+            raise UsageError(f"there are {size:,} items, but the options say {self.layout.size:,}")
+        if size < 2:
+            raise UsageError(f"there is nothing to shuffle in {counted(size, 'item')}")
+        if self._take and self._take > max(lengths):
+            raise UsageError(f"cannot take {self._take:,} items: a shuffle gave {max(lengths):,}")
+        if not self._take and are_hands(pilot) and 2 * max(lengths) <= size:
+            raise only_some(max(lengths), size)
+        self._pool, self._whole = pool, lengths == {size}
+        self.layout = first_of(pool.layout(self.layout.shape), self._take)
+        if not pool.distinct and self._copies == 1:
+            kinds = len(pool.index)
+            self.notes += (f"Its {size:,} items are of {counted(kinds, 'kind')}: some are equal.",)
+
+    def _record(self, values: Values) -> list[int]:
+        return self._pool.record(values[: self._take], self.layout.width)
+
+    def _packed(self, start: Values) -> Values:
+        """A start that lists one pack stands for all of them."""
+        return start * self._copies if len(set(map(value_of, start))) == len(start) else start
+
+    def _identified(self, record: list[int]) -> list[int]:
+        kinds = self.layout.kinds
+        return Faces(kinds).identify(record, self.layout.label) if kinds else record
+
+    def distinct(self) -> Source:
+        if not (self._take and self._whole):
+            return self
+        source = copy.copy(self)
+        source._take, source.layout = None, replace(self.layout, hands=None)
+        return source
+
+
+def survey(shuffles: Iterator[Values], least: int = 2) -> list[Values]:
+    """Take shuffles until a fair one would have shown every item of its pool."""
+    pilot: list[Values] = []
+    seen: set[Hashable] = set()
+    for values in shuffles:
+        pilot.append(values)
+        seen.update(values)
+        if len(seen) > max(MAX_FOUND, 4 * len(values)):
+            raise UsageError(
+                f"{len(pilot):,} shuffles showed {len(seen):,} different items, and no end to "
+                "them. Give the items with --start; if each holds an id or a time of its own, "
+                "return their names instead"
+            )
+        shown, size = max(len(set(values)), 1), len(seen) + 2
+        if len(pilot) >= max(least, (SURETY + math.log(size)) / -math.log1p(-shown / size)):
+            break
+    return pilot
+
+
+def are_hands(pilot: Sequence[Values]) -> bool:
+    """Whether the shuffles are all as long, and none holds an item twice."""
+    return all(len(set(values)) == len(values) == len(pilot[0]) > 0 for values in pilot)
+
+
+def only_some(length: int, size: int) -> UsageError:
+    return UsageError(
+        f"each shuffle gave {length:,} of {size:,} items. If that is meant, as for a dealt hand "
+        f"or a dropped batch, add --take {length}; if not, it is losing items"
+    )

@@ -1,0 +1,127 @@
+"""Comparing how a subject begins in separate processes."""
+
+import math
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+
+from shuffleframe import registry
+from shuffleframe.contracts import Layout, ShuffleframeError
+from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
+from shuffleframe.report import Result
+from shuffleframe.sources.base import Source
+from shuffleframe.sources.form import TIMEOUT
+from shuffleframe.sources.launcher import INSIDE, Errand, forked_openings, fresh_openings
+from shuffleframe.sources.program import ProgramSource
+from shuffleframe.sources.target import Target
+from shuffleframe.verification.results import result_of, skipped
+from shuffleframe.verification.settings import Settings
+
+SHARE = 1 / 16  # of alpha
+PYTHONS, PROGRAMS = 4, 8  # launches; a program may give only one shuffle in each
+BITS = 72  # of randomness to ask of each launch
+TICK = 1.05  # seconds, after which a clock that counts them has surely moved
+
+
+class Launcher:
+    """The launch checks of one trial. `asked` is its layout before the subject had a say."""
+
+    def __init__(self, target: Target, source: Source, asked: Layout, settings: Settings) -> None:
+        self._target, self._source, self._settings = target, source, settings
+        self._checks = [check for check in registry.checks if isinstance(check, LaunchCheck)]
+        self._chosen = [each for each in self._checks if each.name not in settings.left_out]
+        layout = source.layout
+        bits = math.log2(len(layout.copies())) * max(layout.width / 4, 1)
+        seconds = 2 * (settings.form.timeout or TIMEOUT)
+        self._errand = Errand(asked, settings.form, max(2, math.ceil(BITS / max(bits, 1))), seconds)
+        self.seen = Launches(layout, [], [])
+        self.notes: list[str] = []
+        self._when = 0.0
+
+    @property
+    def share(self) -> float:
+        """The part of the trial's alpha that the launches take."""
+        return SHARE if self._chosen and not self._why_not() else 0
+
+    def results(self, alpha: float) -> list[Result]:
+        """Launch the subject, and judge that at `share` of `alpha`."""
+        if self._target.routine or self._source.reproducible:
+            return []
+        if self.share:
+            self._launch()
+        results = list(self._judged(self.seen, alpha * SHARE))
+        if not self._settings.forks and self.seen.forked:
+            self._warn_of_forks(alpha * SHARE)
+            self.seen = replace(self.seen, forked=[])
+            results = list(self._judged(self.seen, alpha * SHARE))
+        unjudged = [each for each in self._checks if each.name not in {r.check for r in results}]
+        reason = self._why_not() or (
+            "it could not be run in new processes" if self._chosen else "left out on request"
+        )
+        if unjudged and self._chosen and not self._settings.reproducible:
+            self.notes.append(f"A fixed seed or a clock seed was not looked for: {reason}.")
+        return results + [skipped(each, self._source.layout, reason) for each in unjudged]
+
+    def with_later(self) -> Launches:
+        """What was seen, and one more launch that tells a clock from a fixed seed."""
+        time.sleep(max(self._when + TICK - time.monotonic(), 0))
+        later = self._fresh(1)[0] if self.seen.fresh else []
+        return replace(self.seen, later=later[0] if later else None)
+
+    def _why_not(self) -> str | None:
+        if self._target.routine or self._source.reproducible:
+            return "it has no randomness of its own"
+        if self._settings.reproducible:
+            return "a fixed seed is meant"
+        if INSIDE in os.environ or not (self._target.argument or self._settings.forks):
+            return "only what a file or module names can be started in a new process"
+        return None
+
+    def _launch(self) -> None:
+        if self._target.argument:
+            fresh, forked = self._fresh(PROGRAMS if self._is_program else PYTHONS)
+        else:
+            fresh, forked = [], forked_openings(self._source, self._errand, self._settings.seed)
+        self.seen, self._when = Launches(self._source.layout, fresh, forked), time.monotonic()
+
+    @property
+    def _is_program(self) -> bool:
+        return isinstance(self._source, ProgramSource)
+
+    def _fresh(self, copies: int) -> tuple[list[Opening], list[Opening]]:
+        if not self._is_program:
+            return fresh_openings(self._target, self._errand, copies, self._settings.seed)
+        pool = ThreadPoolExecutor(copies)
+        try:
+            return [each for each in pool.map(self._opening, range(copies)) if each], []
+        finally:
+            self._source.close()
+            pool.shutdown()
+
+    def _opening(self, launch: int) -> Opening:
+        with suppress(ShuffleframeError):  # it may not bear to run beside itself
+            return self._source.opening(self._errand.count, launch)
+        return []
+
+    def _judged(self, launches: Launches, alpha: float) -> Iterator[Result]:
+        for check in self._chosen:
+            findings = check.judge(launches)
+            for finding in findings:
+                threshold = alpha / len(self._chosen) / len(findings) / finding.margin
+                yield result_of(check, finding, launches.layout, threshold=threshold)
+
+    def _warn_of_forks(self, alpha: float) -> None:
+        """Every generator but Python's own is copied by a fork, and most programs never fork."""
+        fresh, forked = (
+            any(each.status == "fail" for each in self._judged(launches, alpha))
+            for launches in (replace(self.seen, forked=[]), replace(self.seen, fresh=[]))
+        )
+        if forked and not fresh:
+            self.notes.append(
+                "Warning: forked workers share its generator, and all deal the same shuffles "
+                "(same-every-launch). That is harmless in a single process. If your program "
+                "forks, make a new generator in each worker, and verify with --forks."
+            )

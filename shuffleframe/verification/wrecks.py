@@ -1,0 +1,37 @@
+"""The report on a subject that could not be run to the end."""
+
+from shuffleframe.contracts import BrokenShuffleError, UsageError
+from shuffleframe.loading import UnloadableError
+from shuffleframe.report import Report, Result
+from shuffleframe.sources.target import Target
+from shuffleframe.verification.reporting import key
+from shuffleframe.verification.results import broken
+from shuffleframe.verification.settings import Settings, replay
+
+
+def wreck(subject: str, settings: Settings, error: BrokenShuffleError | UsageError) -> Report:
+    """Code that does not load or run has failed. Code that we cannot call may yet be sound."""
+    layout, message = settings.layouts[0], str(error)
+    summary = f"{message[:1].upper()}{message[1:]}".rstrip()
+    if isinstance(error, UnloadableError):
+        error = BrokenShuffleError(summary, "runs")
+    result = Result(
+        name="runs", size=layout.size, status="skipped", summary=summary, kind="structural"
+    )
+    if isinstance(error, BrokenShuffleError):
+        result = broken(error, layout)
+    target = Target(subject, wreck, subject)
+    return Report(
+        subject=subject,
+        key=key(target, settings),
+        expectation=settings.expect,
+        verdict="fail" if result.status == "fail" else "inconclusive",
+        summary=summary,
+        sizes=[each.size for each in settings.layouts],
+        samples=0,
+        alpha=settings.alpha,
+        seed=None,
+        replay=replay(target, {**settings.question, **settings.effort}),
+        reproducible=False,
+        checks=[result],
+    )

@@ -1,0 +1,124 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+WEAVE = "[x for pair in zip(c[: len(c) // 2], c[len(c) // 2 :]) for x in pair]"
+RIGHT = f"def out_shuffle(c): return {WEAVE}\n"
+HELPED = "import helper\ndef out_shuffle(c): return helper.mix(c)"
+LATE = "def out_shuffle(c):\n import helper\n return helper.mix(c)"
+
+# Each submission's code, and the verdict and some words that its row must have.
+CLASS = {
+    "right": (RIGHT, "pass", ""),
+    "in-place": (f"def out_shuffle(c): c[:] = {WEAVE}", "pass", ""),
+    "yields": (f"def out_shuffle(c): yield from {WEAVE}", "pass", ""),
+    "array": (f"import numpy\ndef out_shuffle(c): return numpy.array({WEAVE})", "pass", ""),
+    "prints": (f"import sys\nprint(1); print(2, file=sys.stderr)\n{RIGHT}", "pass", ""),
+    "moves-away": (f"import os\nos.chdir('..')\n{RIGHT}", "pass", ""),
+    "leaves-thread": (f"import threading as t\nt.Timer(99, id).start()\n{RIGHT}", "pass", ""),
+    "helper-right": (HELPED, "pass", ""),
+    "helper-wrong": (HELPED, "fail", "first difference"),
+    "late-helper-right": (LATE, "pass", ""),
+    "late-helper-wrong": (LATE, "fail", "first difference"),
+    "inverse": ("def out_shuffle(c): return c[::2] + c[1::2]", "fail", "inverse"),
+    "in-shuffle": (f"def out_shuffle(c):\n c = c[4:] + c[:4]\n return {WEAVE}", "fail", "in-out"),
+    "no-return": (f"def out_shuffle(c): c = {WEAVE}", "fail", "unchanged"),
+    "drops-card": (f"def out_shuffle(c): return {WEAVE}[:-1]", "fail", "lost item 7"),
+    "raises": ("def out_shuffle(c): return c[99]", "fail", "IndexError"),
+    "recurses": ("def out_shuffle(c): return out_shuffle(c)", "fail", "RecursionError"),
+    "syntax-error": ("def out_shuffle(c) return c", "fail", "SyntaxError"),
+    "import-error": ("import no_such_module", "fail", "ModuleNotFoundError"),
+    "other-name": (RIGHT.replace("out_shuffle", "outshuffle"), "fail", "did you mean"),
+    "no-file": (None, "fail", "There is no file"),
+    "asks": (f"size = input('Size? ')\n{RIGHT}", "fail", "EOFError"),
+    "reads-input": ("def out_shuffle(c): input()", "fail", "EOFError"),
+    "exits-at-import": (f"{RIGHT}import sys; sys.exit(0)", "fail", "SystemExit"),
+    "exits-hard": ("import os\ndef out_shuffle(c): os._exit(0)", "fail", "exited with status 0"),
+    "interrupts": ("def out_shuffle(c): raise KeyboardInterrupt", "fail", "KeyboardInterrupt"),
+    "crashes": ("import os\ndef out_shuffle(c): os.kill(os.getpid(), 9)", "fail", "SIGKILL"),
+    "loops": ("def out_shuffle(c):\n while True: pass", "fail", "line 2, in out_shuffle"),
+    "loops-in-c": ("sum(range(10**15))", "fail", "did not return within 1 second"),
+    "wants-more": ("def out_shuffle(c, half): pass", "inconclusive", "what to pass for half"),
+}
+
+
+def test_thirty_submissions_are_graded_in_one_command(cli, write):
+    for name, (code, _, _) in CLASS.items():
+        write(
+            f"class/{name}/helper.py",
+            f"def mix(c): return {WEAVE}[::{-1 if 'wrong' in name else 1}]",
+        )
+        if code:
+            write(f"class/{name}/deck.py", code)
+    options = ["--expect", "faro-out", "--size", 8, "--timeout", 1, "--format", "html,json"]
+    outcome = cli("verify", "class/*/deck.py:out_shuffle", *options)
+    reports = [json.loads(path.read_text()) for path in Path("reports").glob("*.json")]
+    rows = {each["subject"].split("/")[1]: each for each in reports}
+    assert (outcome.status, outcome.err, len(rows)) == (2, "", 30)
+    index, table = Path("reports/index.html").read_text(), outcome.out.rpartition("meaning")[2]
+    for name, (_, verdict, words) in CLASS.items():
+        assert (name, rows[name]["verdict"]) == (name, verdict)
+        assert words in json.dumps(rows[name])
+        assert f"class/{name}/" in index
+        assert f"class/{name}/" in table
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [
+        ("import os; os._exit(0)", 1),
+        ("import sys; sys.exit(0)", 2),
+        ("import os\ndef shuffle(cards): os._exit(0)", 1),
+        ("import os\ndef shuffle(cards): os.execvp('true', ['true'])", 1),
+    ],
+)
+def test_a_subject_alone_cannot_exit_for_us(cli, write, code, status):
+    assert cli("verify", write("game.py", code) + ":shuffle", "--no-report").status == status
+
+
+def test_a_slow_subject_is_judged_on_what_there_was_time_for(cli, write):
+    write("game.py", "import time\ndef slow(c, rng): time.sleep(0.001); rng.shuffle(c)")
+    options = ["--size", 3, "--timeout", 0.3, "--seed", 1, "--checks", "position"]
+    (report,) = cli("verify", "game.py:slow", *options, "--json", "--no-report").reports
+    assert report["verdict"] == "pass"
+    assert report["samples"] <= 1024
+    assert "came slowly" in " ".join(report["notes"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["none/*.py:f"], "no file matches none/*.py"),
+        (["*.py:f", "--alpha", 2], "alpha must be"),
+        (["*.py:f", "--timeout", 0], "timeout must be"),
+        (["*.py:f", "--expect", "riffle"], "it is random"),
+        (["*.py:f", "--container", "row"], "did you mean 'rows'"),
+        (["--exec", "node", "deal.js"], "quote the whole command"),
+    ],
+)
+def test_wrong_usage_is_refused_once(cli, write, options, message):
+    write("a.py"), write("b.py")
+    outcome = cli("verify", *options)
+    assert (outcome.status, outcome.out, outcome.err.count(message)) == (2, "", 1)
+
+
+@pytest.mark.parametrize("subject", [["game.py:f"], ["--exec", "echo $$ > pid; exec sleep 99"]])
+def test_being_told_to_stop_leaves_no_child(write, subject):
+    write(
+        "game.py",
+        "import os, time\nprint(os.getpid(), file=open('pid', 'w'), flush=True)\ntime.sleep(99)",
+    )
+    pid = Path(write("pid"))
+    with subprocess.Popen([sys.executable, "-m", "shuffleframe", "verify", *subject]) as tool:
+        while not pid.read_text() and tool.poll() is None:
+            time.sleep(0.02)
+        tool.send_signal(signal.SIGTERM)
+    assert tool.returncode == 3
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
