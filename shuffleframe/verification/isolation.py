@@ -50,7 +50,8 @@ def isolated(
     writer.close()
     try:
         outcome = _await(process, reader, timeout, progress)
-        if among and (isinstance(outcome, KeyboardInterrupt) or getattr(outcome, "interrupted", 0)):
+        stopped = isinstance(outcome, Report) and outcome.interrupted
+        if among and (stopped or isinstance(outcome, KeyboardInterrupt)):
             outcome = BrokenShuffleError("It raised KeyboardInterrupt.", "runs")
     except KeyboardInterrupt:  # it has its own session, so Ctrl-C did not reach it
         os.kill(process.pid, signal.SIGINT)

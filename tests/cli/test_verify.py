@@ -13,7 +13,7 @@ from shuffleframe import registry
 
 QUICK = ("--size", 4, "--samples", 2**13, "--seed", 1)
 GAME = """
-import itertools, random, signal
+import itertools, os, random, signal, time
 
 def fair(cards, rng):
     rng.shuffle(cards)
@@ -33,7 +33,8 @@ calls = itertools.count()
 
 def interrupted(cards, rng):
     if next(calls) == 1000:
-        signal.raise_signal(signal.SIGINT)
+        os.kill(os.getppid(), signal.SIGINT)  # as a terminal does: to the command, not to us
+        time.sleep(60)
     rng.shuffle(cards)
 
 def shouts(cards):
