@@ -10,10 +10,12 @@ import statistics
 import sys
 from collections import Counter
 
+import numpy as np
 from scipy import stats
 
 import shuffleframe as sf
 from shuffleframe_plugins.flawed import ZOO
+from tests.support import accuses_fair
 from tests.versions import UNNAMED, VERSIONS
 
 MOST = 2**24
@@ -118,14 +120,11 @@ def causes():
     print("", *misses, sep="\n")
 
 
-def alarms(runs=2000, alpha=0.01):
+def alarms(runs=2000, alpha=0.01, samples=1024):
     heading("size", "shuffles a run", "false alarms", "alpha allows", "99% upper limit")
     for size in (2, 3, 5, 13, 52, 300):
-        samples = 2**10 if size == 300 else 2**12
-        options = {"size": size, "samples": samples, "alpha": alpha}
-        failed = sum(
-            run("fisher-yates", seed=seed, **options).verdict == "fail" for seed in range(runs)
-        )
+        rng = np.random.default_rng(size)
+        failed = sum(accuses_fair(rng, sf.Layout(size), samples, alpha) for _ in range(runs))
         limit = stats.binomtest(failed, runs, alternative="less").proportion_ci(0.99).high
         row(size, f"{samples:,}", f"{failed} of {runs:,}", f"{alpha * runs:.0f}", f"{limit:.2%}")
 

@@ -15,6 +15,7 @@ from shuffleframe.sources.base import Chunk, Source, first_broken
 from shuffleframe.sources.function import FunctionSource
 
 REPLAYED_MOVES = 2**12  # about how many cards are shuffled both ways before each run
+REPLAYED_SIZE = 70_000  # past 16 bits; a longer list would take seconds in Python
 _ADVICE = "Mend it, or register it with compiled=False"
 
 
@@ -34,6 +35,9 @@ class CompiledSource(Source):
 
     def prepare(self, seed: int) -> None:
         """Replay some shuffles on lists, where slices are copies and integers never overflow."""
+        if self.layout.size > REPLAYED_SIZE and not self.layout.shape:
+            CompiledSource(self._routine, Layout(REPLAYED_SIZE)).prepare(seed)
+            return
         moves = self.layout.size * sum(step.repeats for step in self._routine.steps)
         trial = Chunk(0, 0, max(1, REPLAYED_MOVES // moves), seed)
         if not np.array_equal(self._replay(trial), self.draw(trial)):

@@ -27,8 +27,8 @@ class Graph:
 
     def sums(self) -> tuple[int, int, int, int]:
         """The total weight, and the products of two links that share two, one and no items."""
-        degrees = self.degrees.tolist()  # Python's integers, which do not overflow
-        total, joined = sum(degrees), sum(degree * degree for degree in degrees) - self.squares
+        degrees = self.degrees.astype(float)  # which does not overflow
+        total, joined = int(degrees.sum()), int((degrees**2).sum()) - self.squares
         return total, self.squares, joined, total**2 - 4 * joined - 2 * self.squares
 
 

@@ -30,6 +30,8 @@ from shuffleframe.verification.structure import Inspection
 Progress = Callable[[int, int], object]  # told the shuffles done, and those planned
 
 OVERTIME = 5  # times its allowance that a subject may take, if it is still short of a verdict
+# A longer list is no deck, and storing it in every backend would take longer than judging it.
+LARGEST_DECK = 4097
 
 
 @dataclass
@@ -134,6 +136,8 @@ def _inspect(target: Target, source: Source, settings: Settings) -> list[Result]
         if isinstance(check, StructuralCheck) and check.name not in settings.left_out
     ]
     named = settings.backend
+    if source.layout.size > LARGEST_DECK and named is None and settings.expect == "uniform":
+        return []
     backends = list(registry.backends) if named is None else [registry.backends[named]]
     return list(Inspection(target, source, settings.seed, deterministic).results(checks, backends))
 

@@ -23,28 +23,12 @@ READ = {
 _EVENTS = ("picked the far end", "swapped at all", "picked from the far half")
 
 
-@functools.lru_cache(4)
-def _limits(size: int, way: str) -> Array:
-    """For each step, the draws that are counted lie below these: _EVENTS, and then BITS.
-
-    A b-bit value modulo k favours the first 2^b mod k choices. An upward loop adds its draw to
-    the position, so there the favoured choices are the last, as we count.
-    """
-    choices = np.arange(1, size + 1)
-    favoured = [2**bits % choices for bits in BITS]
-    modulo = favoured if way == "down" else [-count % choices for count in favoured]
-    return np.array([choices > 1, choices - 1, choices // 2, *modulo], np.uint32)
-
-
-def _counts(batch: sf.Batch) -> dict[str, Array]:
-    """For each decoding, how many draws of each step were below each limit."""
+def _below(draws: Array, limits: Array) -> Array:
+    """For each row of limits, how many draws of each step are below its limit."""
     from shuffleframe.contracts import simd
 
-    counts = {}
-    for way, view in DECODINGS.items():
-        limits = _limits(batch.layout.size, way)
-        counts[way] = np.empty(limits.shape, np.int64)
-        simd.count_below(batch.view(view), limits.astype(batch.layout.dtype), counts[way])
+    counts = np.empty(limits.shape, np.uint32)
+    simd.count_below(draws, limits.astype(draws.dtype, copy=False), counts)
     return counts
 
 
@@ -53,13 +37,17 @@ class WorstStep(sf.Check):
     description = "One step of the loop that is skipped, or that cannot reach an end of its range."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        steps = _watched(batch.layout.size)
-        return {way: counts[: len(_EVENTS), steps] for way, counts in batch.view(_counts).items()}
+        steps, limits = _watched(batch.layout.size)
+        rows = steps if batch.layout.binned else slice(1, None)
+        return {
+            way: _below(batch.view(view)[rows], limits).astype(np.int64)
+            for way, view in DECODINGS.items()
+        }
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
-        steps, findings = _watched(look.layout.size), []
+        steps, limits = _watched(look.layout.size)
+        chances, findings = limits / (steps + 1), []
         for way, counts in tally.items():
-            chances = _limits(look.layout.size, way)[: len(_EVENTS), steps] / (steps + 1)
             cell, p_value = stats.worst_cell(counts, look.samples, chances)
             event, step = divmod(cell, len(steps))
             summary = (
@@ -71,10 +59,11 @@ class WorstStep(sf.Check):
 
 
 @functools.lru_cache(8)
-def _watched(size: int) -> Array:
-    """The steps that have a choice; in a long list, those at the two ends of the loop."""
+def _watched(size: int) -> tuple[Array, Array]:
+    """The steps with a choice (in a long list, those at the ends), and the limit of each event."""
     steps = np.arange(1, size)
-    return steps[(steps < TABLE_LIMIT // 2) | (steps >= size - TABLE_LIMIT // 2)]
+    steps = steps[(steps < TABLE_LIMIT // 2) | (steps >= size - TABLE_LIMIT // 2)]
+    return steps, np.array([np.ones_like(steps), steps, (steps + 1) // 2])
 
 
 class LowDraws(sf.Check):
@@ -125,8 +114,12 @@ class ModuloDraws(sf.Check):
                     yield index, way
 
     def tally(self, batch: sf.Batch) -> Tally:
-        choices = np.arange(1, batch.layout.size + 1)
-        return {way: each[len(_EVENTS) :] @ choices for way, each in batch.view(_counts).items()}
+        size = batch.layout.size
+        choices = np.arange(1, size + 1)
+        return {
+            way: np.array([row @ choices for row in _below(batch.view(view), _limits(size, way))])
+            for way, view in DECODINGS.items()
+        }
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         findings = []
@@ -149,10 +142,22 @@ class ModuloDraws(sf.Check):
         return findings
 
 
+@functools.lru_cache(4)
+def _limits(size: int, way: str) -> Array:
+    """A b-bit value modulo k favours the first 2^b mod k choices.
+
+    An upward loop adds its draw to the position, so as we count, its favoured choices are the
+    last; the limit then parts off the others.
+    """
+    choices = np.arange(1, size + 1, dtype=np.uint32)
+    favoured = np.array([2**bits % choices for bits in BITS])
+    return favoured if way == "down" else np.where(favoured, choices - favoured, 0)
+
+
 @functools.lru_cache(64)
 def _score_moments(size: int, way: str, index: int) -> tuple[int, float, float]:
     """The mean, variance and third central moment of one shuffle's score."""
-    below, choices = _limits(size, way)[len(_EVENTS) + index], np.arange(1.0, size + 1)
+    below, choices = _limits(size, way)[index], np.arange(1.0, size + 1)
     spread = below * (choices - below)
     return int(below.sum()), float(spread.sum()), float(spread @ (choices - 2.0 * below))
 

@@ -98,8 +98,8 @@ def _block(orders: Array) -> int:
     # A leading run of items fills one stretch when its positions span no more than its length.
     positions = np.argsort(orders[:64])
     spans = np.maximum.accumulate(positions, axis=1) - np.minimum.accumulate(positions, axis=1)
-    lengths = np.flatnonzero((spans == np.arange(size)).all(axis=0))[1:9] + 1
-    for length in lengths[2 * lengths <= size].tolist():
+    lengths = np.flatnonzero((spans == np.arange(size)).all(axis=0))[1:64] + 1
+    for length in lengths[2 * lengths <= size][::-1].tolist():
         if (np.count_nonzero(np.diff(orders // length), axis=1) == (size - 1) // length).all():
             return int(length)
     return 0

@@ -34,7 +34,7 @@ def riffle(cards: list[Any], rng: Random) -> None:
         coins[i] = rng.getrandbits(1)
     top, bottom = 0, len(cards) - sum(coins)
     for i in range(len(cards)):
-        cards[i] = before[bottom if coins[i] else top]
+        cards[i] = before[top + (bottom - top) * coins[i]]
         bottom += coins[i]
         top += 1 - coins[i]
 
