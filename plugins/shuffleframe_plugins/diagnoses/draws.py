@@ -4,7 +4,7 @@ Each is a model of every step's choices, and is tried against every reading of t
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -82,7 +82,8 @@ def _stuck_ends(seen: Profile) -> list[sf.Cause]:
     """An item at an end that never moves, while those between mix well."""
     still = np.flatnonzero((seen.orders == np.arange(seen.size)).all(axis=0)).tolist()
     ends = [word for word, item in [("first", 0), ("last", seen.size - 1)] if item in still]
-    if not ends or len(ends) < len(still) or seen.size < 5 or len(seen.orders) < 8:
+    sure = len(seen.orders) * math.log10(seen.size) >= 9
+    if not (ends and sure) or len(ends) < len(still) or seen.size < 5:
         return []
     error = seen.excess("fixed-points")[1]
     if abs(seen.mean("fixed-points") - len(ends) - 1) > SURE * error:
@@ -126,30 +127,33 @@ def _reductions(size: int) -> Iterator[Model]:
 
 def _long_modulo(seen: Profile) -> tuple[str, str] | None:
     """With no table of choices: are the favoured ones made just as often as they would be?"""
-    k, orders = np.arange(1, seen.size + 1)[:, None], seen.orders[: max(2**22 // seen.size, 1)]
+    orders = seen.orders[: max(2**20 // seen.size, 1)]
+    k = np.arange(1, seen.size + 1, dtype=np.uint32)[:, None]
+    scores = {values: _modulo_score(k, values, len(orders)) for values in (2**8, 2**15, 2**16)}
     for reading, draws in zip(READINGS, readings(sf.Batch(orders, seen.look.layout)), strict=True):
-        for values in 2**8, 2**15, 2**16:
-            fair = values % k / k
-            biased = values % k * (values // k + 1) / values
-            # Within the favoured choices, and within the rest, the draws must still be even.
-            for picks in draws, k - 1 - draws:
-                favoured = picks < values % k
-                gap, weight = biased - fair, np.minimum(k / values, 1)
-                signal = len(orders) * (weight * gap).sum()
-                error = math.sqrt(len(orders) * (weight**2 * fair * (1 - fair)).sum())
-                found = (weight * (favoured - fair)).sum()
-                if (
-                    found > SURE * error
-                    and abs(found - signal) < 3 * error
-                    and _even(picks, favoured, values % k)
-                ):
+        for picks in draws, k - 1 - draws:
+            for values, fits in scores.items():
+                if fits(picks):
                     return f"the choices were those of {SOURCES[values]} modulo the range", reading
     return None
 
 
-def _even(picks: Array, favoured: Array, limits: Array) -> bool:
-    shares = ((picks + 0.5) / np.maximum(limits, 1))[favoured]
-    return bool(abs(shares.mean() - 0.5) < SURE / math.sqrt(12 * len(shares)))
+def _modulo_score(k: Array, values: int, records: int) -> Callable[[Array], bool]:
+    """A test of whether some draws are `values` equally likely numbers modulo k."""
+    limits, weights = values % k, np.minimum(k / values, 1).ravel()
+    fair, biased = (limits / k).ravel(), (limits * (values // k + 1) / values).ravel()
+    middle, signal = records * weights @ fair, records * weights @ (biased - fair)
+    error = math.sqrt(records * weights**2 @ (fair * (1 - fair)))
+
+    def fits(picks: Array) -> bool:
+        favoured = picks < limits
+        found = weights @ favoured.sum(axis=1) - middle
+        if found <= SURE * error or abs(found - signal) > 3 * error:
+            return False
+        shares = ((picks + 0.5) / np.maximum(limits, 1))[favoured]  # even among the favoured
+        return bool(abs(shares.mean() - 0.5) < SURE / math.sqrt(12 * len(shares)))
+
+    return fits
 
 
 def partial_loop(seen: Profile) -> str | None:

@@ -95,7 +95,7 @@ class Profile:
 def profile(case: sf.Case) -> Profile:
     """Draw enough that what failed stands out at about twice the z-score, within reason."""
     size = case.layout.size
-    least = min(2**15, max(2**22 // size, 16))
+    least = min(2**15, max(2**22 // size, 4))
     samples = max(least, min(4 * case.samples, max(2 * case.samples, 64 * least)))
     look = sf.Look(case.layout, samples)
     checks = [

@@ -29,12 +29,13 @@ def riffle(cards: list[Any], rng: Random) -> None:
     A coin for each position says which packet fills it. That is a binomial cut, followed by
     drops in proportion to the packets' sizes.
     """
-    before, coins = cards.copy(), [0] * len(cards)
+    before, coins = cards.copy(), cards.copy()  # compiled, a copy is the cheapest scratch space
+    top, bottom = 0, len(cards)
     for i in range(len(cards)):
-        coins[i] = rng.getrandbits(1)
-    top, bottom = 0, len(cards) - sum(coins)
+        coins[i] = coin = rng.getrandbits(1)
+        bottom -= coin
     for i in range(len(cards)):
-        cards[i] = before[top + (bottom - top) * coins[i]]
+        cards[i] = before[bottom if coins[i] else top]
         bottom += coins[i]
         top += 1 - coins[i]
 
