@@ -36,7 +36,7 @@ def naive_swap(case: sf.Case) -> list[sf.Cause]:
 
 def _naive_tables(size: int) -> Iterator[tuple[str, Array]]:
     """The pattern is the same at every large size, so a long list borrows it from a shorter."""
-    n = min(size, TABLE_LIMIT)
+    n = size if size <= TABLE_LIMIT else 256
     edges = bin_edges(n, n if n == size else 0)
     loops = [(range(n), n, True), (range(n - 1), n, True), (range(1, n), n, True)]
     loops += [(range(n), n, False), (range(n), n - 1, True)]
@@ -59,7 +59,9 @@ def _naive_pass(size: int, steps: range, reach: int, itself: bool) -> Array:
         chances = (np.arange(size) < reach) & (itself | (np.arange(size) != i))
         chances = chances / max(chances.sum(), 1)
         arrivals = table @ chances
-        table += (table[:, [i]] - table) * chances
+        departures = np.outer(table[:, i], chances)
+        table *= 1 - chances
+        table += departures
         table[:, i] = arrivals
     return table
 
