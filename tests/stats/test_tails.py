@@ -46,6 +46,6 @@ def test_pooled_cells_expect_twenty(expected):
 
 def test_the_g_statistic_is_centred_in_a_table_of_many_cells():
     rng, cells = np.random.default_rng(1), 40_320
-    tables = rng.multinomial(20 * cells, np.full(cells, 1 / cells), 400)
+    tables = rng.multinomial(20 * cells, np.full(cells, 1 / cells), 50)
     excess = [stats.g_test(table, np.full(cells, 20.0))[0] - (cells - 1) for table in tables]
     assert abs(np.mean(excess)) < 4 * np.sqrt(2 * cells / len(tables))

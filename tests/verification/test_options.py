@@ -57,7 +57,7 @@ def test_a_run_stops_at_the_first_failure_unless_told_to_keep_going():
 
 
 def test_checks_can_be_chosen_and_skipped():
-    chosen = verify("cut", samples=4096, checks="position")
+    chosen = verify("flawed-even-only", samples=4096, checks="position")
     assert (chosen.verdict, {each.check for each in judged(chosen)}) == ("pass", {"position"})
     assert any("left out" in note for note in chosen.notes)
     assert "parity" not in {each.check for each in judged(verify(samples=64, skip=["parity"]))}

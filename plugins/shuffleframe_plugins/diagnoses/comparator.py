@@ -108,11 +108,14 @@ def random_comparator(case: sf.Case) -> list[sf.Cause]:
     flat = position_fit(seen, np.full(1, 1 / len(seen.tallies["position"]["table"])))
     if not 3 <= seen.size <= LARGEST or flat.misfit < 20 * flat.noise:
         return []
+    # Only the sorts that move items a step at a time keep them all near where they started.
+    local = (seen.orders[:1024] - np.arange(seen.size)).max() < seen.size / 3
     screened = [
         (_fit(seen, sort, chance, SCREEN_ITEMS).misfit, name, sort, chance)
         for name, sort in SORTS
         for chance in (1 / 2, 1 / 3, 2 / 3)  # the last two for a draw from -1, 0 and 1
         if sort is not _bubble_sort or seen.size <= LARGEST_QUADRATIC
+        if sort in (_insertion_sort, _bubble_sort) or not local
     ]
     for _, name, sort, chance in sorted(screened, key=lambda each: each[0])[:3]:
         fit = _fit(seen, sort, chance, TRIAL_ITEMS)

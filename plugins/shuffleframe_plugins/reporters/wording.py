@@ -12,6 +12,8 @@ from shuffleframe_plugins.reporters import exact_wording
 if TYPE_CHECKING:
     from shuffleframe.report import Report, Result
 
+_STATUSES = ("fail", "pass", "skipped")
+
 
 def headline(report: Report) -> str:
     """The verdict in a few words."""
@@ -89,7 +91,7 @@ def worst_of_each(results: Iterable[Result]) -> list[Result]:
 
     def rank(result: Result) -> tuple[int, float]:
         ratio = result.p_value / result.threshold if result.p_value and result.threshold else 0
-        return ["fail", "pass", "skipped"].index(result.status), ratio
+        return _STATUSES.index(result.status), ratio
 
     return [min(group, key=rank) for group in grouped(results, lambda each: each.check)]
 
@@ -104,7 +106,9 @@ def structural(report: Report) -> list[Result]:
 
 
 def statistical(report: Report) -> list[Result]:
-    return [each for each in report.checks if each.kind == "statistical"]
+    """The statistical results: failures first, and skipped ones last."""
+    results = [each for each in report.checks if each.kind == "statistical"]
+    return sorted(results, key=lambda each: _STATUSES.index(each.status))
 
 
 def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:

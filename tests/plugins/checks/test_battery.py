@@ -71,10 +71,10 @@ def test_p_values_are_calibrated(name, layout, samples, exact):
 
 
 FLAWED = [
-    ("position", DECK, 2**11, "flawed-naive-swap", ["", "cell"]),
+    ("position", DECK, 2**15, "flawed-naive-swap", ["", "cell"]),
     ("position", LONG, 20, "flawed-buffer", ["", "cell"]),
     ("successor", DECK, 64, "cut", ["", "direction", "cell"]),
-    ("pairwise", DECK, 2**10, "flawed-coin-sort", ["", "height", "cell"]),
+    ("pairwise", DECK, 2**12, "flawed-coin-sort", ["", "height", "cell"]),
     ("orders", sf.Layout(3), 2**13, "flawed-naive-swap", ["", "cell"]),
     ("fixed-points", DECK, 64, "flawed-sattolo", ["", "histogram"]),
     ("cycles", DECK, 256, "flawed-rounded-index", ["", "histogram"]),
