@@ -75,6 +75,7 @@ class Report:
     interrupted: bool = False
     diagnosis: list[Cause] = field(default_factory=list)
     checks: list[Result]
+    closer_look: list[Result] = field(default_factory=list)
     total_variation: str | None = None
     total_variation_bounds: list[float] | None = None
     proofs: list[Proof] = field(default_factory=list)

@@ -6,11 +6,13 @@ from contextlib import closing, suppress
 from typing import TypeVar
 
 from shuffleframe import registry
-from shuffleframe.contracts import Batch, BrokenShuffleError, Case, Cause, UsageError
+from shuffleframe.contracts import Batch, BrokenShuffleError, Case, Cause, Check, UsageError
 from shuffleframe.contracts.text import counted, describe
 from shuffleframe.report import Result
+from shuffleframe.sources.base import Chunk
 from shuffleframe.verification import schedule
 from shuffleframe.verification.executor import in_order, threads
+from shuffleframe.verification.ledger import Entry, Ledger
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import Progress, Trial
 
@@ -28,23 +30,52 @@ class _SourceCase(Case):
         self.expected, self.counted = trial.expected, source.counted
         self._source, self._settings, self._progress = source, settings, progress
         self._seconds = max(PATIENCE, 3 * trial.seconds)
-        self.drawn = 0
+        self._trial, self.drawn = trial, 0
+        self.closer: Ledger | None = None
 
     def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
         deadline, source = time.monotonic() + self._seconds, self._source
         source.begin(samples)
-        results = in_order(
-            lambda chunk: (chunk, work(Batch(source.draw(chunk), self.layout, chunk.start))),
-            schedule.chunks(self.layout.size, samples, self._settings.seed),
-            threads(source, self._settings.jobs),
-        )
+        ledger = self._closer_ledger(samples)
+
+        def draw(chunk: Chunk) -> tuple[Entry, T]:
+            batch = Batch(source.draw(chunk), self.layout, chunk.start)
+            return ledger.tally(batch, chunk.seed), work(batch)
+
+        chunks = schedule.chunks(self.layout.size, samples, self._settings.seed)
+        results = in_order(draw, chunks, threads(source, self._settings.jobs))
         with closing(source), closing(results):
-            for chunk, result in results:
-                self.drawn = max(self.drawn, chunk.start + chunk.count)
-                self._progress(chunk.start + chunk.count, samples)
+            for entry, result in results:
+                ledger.add(entry)
+                self.drawn = max(self.drawn, ledger.samples)
+                self._progress(ledger.samples, samples)
                 yield result
                 if time.monotonic() > deadline:
                     return
+
+    def _closer_ledger(self, samples: int) -> Ledger:
+        """Run the checks on the largest survey too.
+
+        The few shuffles that prove a bias make a blurred picture, and overstate its size.
+        """
+        trial, left_out = self._trial, self._settings.left_out
+        closer = samples > max(self.drawn, trial.samples) and self.layout == trial.layout
+        checks = [
+            check
+            for check in registry.checks
+            if closer and isinstance(check, Check) and check.name not in left_out
+        ]
+        ledger = Ledger(checks, self.layout, [samples], self._settings.alpha)
+        self.closer = ledger if closer else self.closer
+        return ledger
+
+    def closer_look(self) -> list[Result]:
+        """What failed in that survey, and what can be pictured."""
+        if self.closer is None or self.closer.samples <= self._trial.samples:
+            return []
+        results = self.closer.results()
+        pictured = {each.check for each in results if each.histogram or each.heat_map}
+        return [each for each in results if each.status == "fail" or each.check in pictured]
 
 
 def diagnose(trial: Trial, settings: Settings, progress: Progress) -> tuple[list[Cause], list[str]]:
@@ -82,6 +113,8 @@ def _explained(case: _SourceCase, trial: Trial) -> tuple[list[Cause], list[str]]
         except Exception as error:
             notes.append(f"The diagnosis {diagnosis.name!r} crashed with {describe(error)}")
     if case.drawn and case.samples:
+        trial.closer_look = case.closer_look()
         found = "The diagnosis rests on" if causes else "No known bug fits what was seen in"
-        notes.append(f"{found} {counted(case.drawn, 'shuffle')}.")
+        quoted = ", from which the quoted figures also come" * bool(trial.closer_look)
+        notes.append(f"{found} {counted(case.drawn, 'shuffle')}{quoted}.")
     return causes, notes

@@ -35,6 +35,7 @@ def report_on(
         reproducible=steady and not interrupted,
         interrupted=interrupted,
         diagnosis=causes,
+        closer_look=lead.closer_look,
         checks=[
             each if trial is lead else _bare(each) for trial in trials for each in trial.results
         ],

@@ -44,6 +44,7 @@ class Trial:
     hurried: bool = False  # whether it drew fewer than planned, because they came slowly
     expected: list[int] | None = None
     launcher: Launcher | None = None
+    closer_look: list[Result] = field(default_factory=list)
 
     @property
     def layout(self) -> Layout:

@@ -39,7 +39,11 @@ def _failure(trials: Sequence[Trial], planned: int) -> str:
     # The sentence of a single count or mean states the very thing that failed; that of a whole
     # table, which has degrees of freedom, only gives an example.
     lead = featured(trials)
-    summary = min(lead.failures, key=lambda result: result.df is not None).summary
+    checks = [result.check for result in lead.results]
+    failures = [result for result in lead.closer_look if result.status == "fail"] + lead.failures
+    summary = min(
+        failures, key=lambda each: (each.df is not None, checks.index(each.check))
+    ).summary
     if planned == 1:
         return summary
     sizes = [f"{trial.layout.size}" for trial in trials if trial.failures]

@@ -66,12 +66,16 @@ def failures(report: Report) -> list[Result]:
     return [group[0] for group in grouped(failed, lambda each: (each.size, each.summary))]
 
 
+def pictured(report: Report) -> list[Result]:
+    """The results to illustrate with: those of the diagnosis's larger sample, if it drew one."""
+    return report.closer_look or report.checks
+
+
 def symptoms(report: Report) -> list[Result]:
     """One failure of each check, at the size that the report pictures if it failed there."""
-    pictured = [each.size for each in report.checks if each.heat_map]
-    ranked = sorted(
-        failures(report), key=lambda each: (each.size not in pictured, each.df is not None)
-    )
+    sizes = [each.size for each in report.checks if each.heat_map]
+    failed = failures(replace(report, checks=report.closer_look + report.checks))
+    ranked = sorted(failed, key=lambda each: (each.size not in sizes, each.df is not None))
     lead = [each for each in ranked if each.size == ranked[0].size]
     return [group[0] for group in grouped(lead, lambda each: each.check)]
 

@@ -37,6 +37,12 @@ def test_a_page_holds_its_figures_and_every_check_and_fetches_nothing(failed):
     assert all(f">{each.name}<" in page for each in failed.checks)
 
 
+def test_a_failure_is_told_and_pictured_from_the_larger_sample_of_its_diagnosis(failed):
+    assert failed.samples <= 256
+    assert re.fullmatch(r"\w+ came \w+ [\d.]+% of the time; fair is 1.92%.", failed.summary)
+    assert "over 32,768 shuffles" in rendered(failed)
+
+
 def test_a_pass_states_what_could_have_been_missed():
     page = rendered(sf.verify("fisher-yates", samples=2**14, seed=1))
     bound = float(re.search(r"off by up to ([\d.]+)%", page)[1]) / 100
@@ -52,6 +58,7 @@ def test_users_text_stays_text(failed):
     pictured = next(each for each in failed.checks if each.heat_map)
     heat_map = replace(pictured.heat_map, rows=[NASTY] * 52, title=NASTY)
     checks = [replace(pictured, heat_map=heat_map, summary=NASTY, name=NASTY)]
+    failed = replace(failed, closer_look=[])
     report = replace(
         failed, subject=NASTY, checks=checks, diagnosis=[sf.Cause(NASTY, NASTY, NASTY)]
     )
