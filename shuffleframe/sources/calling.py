@@ -63,6 +63,11 @@ def blamed(error: BaseException, given: list[Any] | None, rng: Any) -> Exception
             f"the function uses rng.{error.name}, which the generator that it was handed lacks. "
             "If it needs a generator of your own, wrap it and pass that: def shuffle(cards): ..."
         )
+    if given and isinstance(error, AttributeError) and type(error.obj) is int is type(given[0]):
+        return UsageError(
+            f"the function uses .{error.name} of an item, but it was handed plain numbers. "
+            "Give it items of its own with --start, as in --start game.py:DECK"
+        )
     frames = traceback.format_list(user_frames(error)[-FRAMES:])
     return BrokenShuffleError(
         f"The shuffle raised {describe(error)}",

@@ -33,8 +33,8 @@ def _listed(rows: Any) -> Any:
 
 
 def _item(row: Any) -> Any:
-    """The item that a row stands for; or the row itself, if it was torn."""
+    """The item that a row stands for; or words for the row, if it was torn."""
     match row:
         case [a, b, c] if a % ROW_WIDTH == 0 and (b, c) == (a + 1, a + 2):
             return a // ROW_WIDTH
-    return [row] if np.isscalar(row) else row
+    return f"row {row}"

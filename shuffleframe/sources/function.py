@@ -20,9 +20,10 @@ from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.base import Chunk, Source, first_broken
-from shuffleframe.sources.calling import Rngs, blamed
+from shuffleframe.sources.calling import CallError, Rngs, blamed
 from shuffleframe.sources.identical import Faces
-from shuffleframe.sources.signature import Call, Counter, RngFactory, standard_rng
+from shuffleframe.sources.items import is_group, joined, listable
+from shuffleframe.sources.signature import Call, Counter, RngFactory, misfit, standard_rng
 
 
 class FunctionSource(Source):
@@ -97,6 +98,8 @@ class FunctionSource(Source):
         try:
             if is_result(result := self._call(cards, rng)):
                 cards = result if type(result) is list else self._listed(result)
+            if not self._shape and cards and type(cards[0]) is not int:
+                cards = _ungrouped(cards)
             if self._shape:
                 cards = [self._listed(row) if is_result(row) else row for row in cards]
         except KeyboardInterrupt:
@@ -109,7 +112,7 @@ class FunctionSource(Source):
     def _listed(self, result: Any) -> list[Any]:
         if isinstance(result, np.ndarray) and result.ndim:
             return list(result.tolist())
-        return list(itertools.islice(result, 2 * self.layout.size))  # it may be endless
+        return list(itertools.islice(listable(result), 2 * self.layout.size))  # it may be endless
 
     def _flattened(self, board: list[Any], rows: int, columns: int) -> list[Any]:
         widths = [len(row) if isinstance(row, list) else None for row in board]
@@ -122,3 +125,11 @@ class FunctionSource(Source):
                 output=abridged(repr(board)),
             )
         return [cell for row in board for cell in row]
+
+
+def _ungrouped(result: list[Any]) -> list[Any]:
+    """Hands, batches or the parts of a split are one order."""
+    if is_group(result[0]) and not all(map(is_group, result)):
+        problem = "the function returns its items together with something else"
+        raise CallError(str(misfit(problem, "your_shuffle(cards)[0]")))
+    return joined(result)

@@ -41,6 +41,22 @@ def value_of(item: Any, depth: int = 2) -> Hashable:
     return value_of(state, depth - 1) if state else id(item)
 
 
+def is_group(item: Any) -> bool:
+    """Whether it could be a batch, a hand or a row."""
+    return isinstance(item, list | tuple) or bool(getattr(item, "ndim", 0))
+
+
+def joined(groups: Iterable[Any]) -> list[Any]:
+    return [item for group in groups for item in (group if is_group(group) else [group])]
+
+
+def listable(result: Any) -> Any:
+    """What to iterate over for the items of a result."""
+    if isinstance(result, dict) and all(map(is_group, result.values())):
+        return result.values()  # each player's hand
+    return result.tolist() if getattr(result, "ndim", 0) and hasattr(result, "tolist") else result
+
+
 def name_of(item: Any) -> str:
     """An item in words that hold no address."""
     kind: Any = type(item)

@@ -2,7 +2,6 @@
 
 import inspect
 import operator
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,7 +15,8 @@ from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.calling import CallError
 from shuffleframe.sources.form import Form
-from shuffleframe.sources.signature import Adapter, Supply, adapter_for, is_method, misfit
+from shuffleframe.sources.items import is_group
+from shuffleframe.sources.signature import Adapter, Supply, adapter_for, class_of, is_method, misfit
 
 
 def owner_of(function: Callable[..., Any], name: str, form: Form) -> Any:
@@ -24,9 +24,8 @@ def owner_of(function: Callable[..., Any], name: str, form: Form) -> Any:
     if inspect.isclass(function):
         return function
     if is_method(function):
-        with suppress(AttributeError, KeyError):
-            path = function.__qualname__.rpartition(".")[0]
-            return operator.attrgetter(path)(sys.modules[function.__module__])
+        if kind := class_of(function):
+            return kind
         raise misfit(f"{name} is a method of a class that cannot be found", "Deck().shuffle()")
     if inspect.ismethod(function) and not inspect.isclass(function.__self__):
         return function.__self__
@@ -87,11 +86,12 @@ class Method:
                 raise
             problem = f"{self._name} uses self.{error.name}, which the object lacks"
             raise CallError(str(misfit(problem, "prepared_deck().shuffle()"))) from None
-        if result is not self._object and is_result(result):
+        if result is not self._object and is_result(result) and not _is_status(result):
             return result
         if "cards" in self._call.roles and not self.items:
             return cards
-        return self._read(self._object)
+        items = self._read(self._object)
+        return items if isinstance(items, Iterable) else iter(items)
 
     @runs_users_code
     def fresh_start(self, rng: Any) -> list[Any] | None:
@@ -125,7 +125,7 @@ class Method:
 
     def _read(self, holder: Any) -> Any:
         if self.items is None:
-            if isinstance(holder, Iterable) and not (self._calls and len(_lists(holder)) == 1):
+            if _can_list(holder) and not (self._calls and len(_lists(holder)) == 1):
                 return holder
             self.items = self._only_list(holder)
         try:
@@ -134,7 +134,7 @@ class Method:
             problem = unknown("attribute", self.items, _lists(holder))
             raise CallError(f"in {self._name}, {problem}") from None
         items = items() if inspect.isroutine(items) else items
-        if not (isinstance(items, Iterable) or hasattr(items, "__getitem__")):
+        if not _can_list(items):
             raise CallError(f"--items {self.items} is a {type(items).__name__}, not some items")
         return items
 
@@ -147,6 +147,15 @@ class Method:
                 f"as in --items cards.{choice}"
             )
         return names[0]
+
+
+def _can_list(thing: Any) -> bool:
+    return isinstance(thing, Iterable) or hasattr(thing, "__getitem__")
+
+
+def _is_status(result: Any) -> bool:
+    """Such as {"ok": True}, as against {"north": [...], "south": [...]}."""
+    return isinstance(result, dict) and not all(map(is_group, result.values()))
 
 
 def _lists(holder: Any) -> list[str]:

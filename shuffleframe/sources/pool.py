@@ -5,8 +5,11 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+import numpy as np
+
+from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.text import abridged, counted
 from shuffleframe.shuffling.conservation import not_conserved
 from shuffleframe.sources.base import Source
@@ -89,9 +92,25 @@ class PooledSource(Source):
             raise only_some(max(lengths), size)
         self._pool, self._whole = pool, lengths == {size}
         self.layout = first_of(pool.layout(self.layout.shape), self._take)
+        if self._take and max(lengths) == self._take < size and self._are_sorted(pilot):
+            self.layout = replace(self.layout, hands=(self._take,))
+            self.notes += ("Its hands came sorted, so only which items they hold was judged.",)
         if not pool.distinct and self._copies == 1:
             kinds = len(pool.index)
             self.notes += (f"Its {size:,} items are of {counted(kinds, 'kind')}: some are equal.",)
+
+    def _are_sorted(self, pilot: list[Values]) -> bool:
+        """Whether no two items ever changed places, though chance would have had them do so."""
+        pairs = [pair for values in pilot for pair in pairwise(values) if pair[0] != pair[1]]
+        met = set(pairs)
+        if any((b, a) in met for a, b in met):
+            return False
+        places = [[self._pool.index.get(value, -1) for value in pair] for pair in pairs]
+        in_line = len({a < b for a, b in places}) == 1 and len(pairs) > 2 * SURETY
+        return in_line or len(pairs) - len(met) > 2 * SURETY
+
+    def _as_laid_out(self, records: Array) -> Array:
+        return records if self.layout.ordered else np.sort(records)
 
     def _record(self, values: Values) -> list[int]:
         return self._pool.record(values[: self._take], self.layout.width)

@@ -19,7 +19,15 @@ from shuffleframe.sources import signature
 from shuffleframe.sources.base import Chunk
 from shuffleframe.sources.calling import Rngs, blamed
 from shuffleframe.sources.form import Form
-from shuffleframe.sources.items import in_fixed_order, name_of, spelled, value_of
+from shuffleframe.sources.items import (
+    in_fixed_order,
+    is_group,
+    joined,
+    listable,
+    name_of,
+    spelled,
+    value_of,
+)
 from shuffleframe.sources.method import Method
 from shuffleframe.sources.pool import Pool, PooledSource, Values, are_hands, only_some, survey
 from shuffleframe.sources.start import read_start
@@ -79,7 +87,7 @@ class ProducerSource(PooledSource):
         return self._identified(self._records(chunk)[0])
 
     def draw(self, chunk: Chunk) -> Array:
-        return np.array(self._records(chunk), self.layout.dtype)
+        return self._as_laid_out(np.array(self._records(chunk), self.layout.dtype))
 
     def opening(self, count: int, seed: int) -> list[list[int]]:
         first, self._first = self._first[:count], []
@@ -113,14 +121,15 @@ class ProducerSource(PooledSource):
         cards = self._cards()
         try:
             result = self._adapter.call(cards, rng)
+            if isinstance(result, str):
+                spelt = result.split() if " " in result else list(result)
+                result = spelt if cards is None or all(each in cards for each in spelt) else None
+            elif isinstance(result, set | frozenset):
+                result = in_fixed_order(result)
             if cards is not None and not is_result(result):
                 result = cards
-            if isinstance(result, np.ndarray):
-                result = result.tolist()
-            elif isinstance(result, str):
-                result = result.split() if " " in result else result
-            if is_result(result) or hasattr(result, "__getitem__"):
-                return list(itertools.islice(result, self._limit))
+            if is_result(result) or hasattr(result, "__len__"):
+                return list(itertools.islice(listable(result), self._limit))
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too: a subject does not get to end the run
@@ -136,9 +145,7 @@ class ProducerSource(PooledSource):
         return in_rows(self._start, self._board[1]) if self._board else self._start.copy()
 
     def _flattened(self, items: list[Any]) -> list[Any]:
-        if not self._flat:
-            return items
-        return [cell for row in items for cell in (row if _is_group(row) else [row])]
+        return joined(items) if self._flat else items
 
     def _values(self, items: list[Any]) -> Values:
         if self._value is None:
@@ -163,7 +170,7 @@ class ProducerSource(PooledSource):
 
     def _learn_nesting(self, glances: list[list[Any]]) -> list[list[Any]]:
         """Groups that change from one shuffle to the next are batches, hands or rows."""
-        if self._flat or not (glances[0] and all(map(_is_group, glances[0]))):
+        if self._flat or not (glances[0] and all(map(is_group, glances[0]))):
             return glances
         groups = [Counter(map(value_of, items)) for items in glances]
         cells = [Counter(value_of(cell) for row in items for cell in row) for items in glances]
@@ -232,10 +239,6 @@ class ProducerSource(PooledSource):
         if "size" in self._adapter.roles or (sized and self._take):
             values += _missing(values, self.layout.size)
         return values
-
-
-def _is_group(item: Any) -> bool:
-    return isinstance(item, list | tuple) or bool(getattr(item, "ndim", 0))
 
 
 def _spelling(item: Any) -> Hashable:

@@ -140,7 +140,7 @@ class ProgramSource(PooledSource):
                 records[filled] = self._read(stream.line(), teach=True)
                 filled += 1
         self._note_noise()
-        return records
+        return self._as_laid_out(records)
 
     def opening(self, count: int, seed: int) -> list[list[int]]:
         """The first shuffles of a new launch."""

@@ -2,9 +2,12 @@
 
 import dis
 import inspect
+import operator
 import random
 import re
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import Parameter
 from itertools import pairwise, takewhile
@@ -26,7 +29,9 @@ _STOCK_RNGS = NoneType, random.Random, random.SystemRandom, np.random.Generator,
 _SEED = re.compile(r"epoch|(random_|rng_|shuffle_)?seed")
 _SIZE = re.compile(r"n|size|length|count|deck_size|(n|num)_?(items|cards|samples|elements)")
 _NUMBER = re.compile(r"k|times|(n|num|number)_.*|.*_(size|count)")
-_LIST = re.compile(r"cards|items|deck|data|dataset|values|elements|songs|tracks|seq|lst|arr|array")
+_LIST = re.compile(
+    r"cards|items|deck|data(set|_source)?|values|elements|songs|tracks|seq|lst|arr(ay)?"
+)
 
 
 @dataclass
@@ -81,9 +86,20 @@ def adapt(function: Callable[..., Any], name: str) -> tuple[Call, list[RngFactor
 
 def is_method(function: Callable[..., Any]) -> bool:
     """Whether it still needs its object."""
-    return inspect.isfunction(function) and list(inspect.signature(function).parameters)[:1] == [
-        "self"
-    ]
+    if not inspect.isfunction(function):
+        return False
+    if kind := class_of(function):
+        return not isinstance(inspect.getattr_static(kind, function.__name__, None), staticmethod)
+    return list(inspect.signature(function).parameters)[:1] == ["self"]
+
+
+def class_of(function: Callable[..., Any]) -> type | None:
+    """The class in which a function was defined, if that can be found."""
+    with suppress(AttributeError, KeyError):
+        path = function.__qualname__.rpartition(".")[0]
+        found = operator.attrgetter(path)(sys.modules[function.__module__])
+        return found if isinstance(found, type) else None
+    return None
 
 
 def adapter_for(

@@ -113,6 +113,16 @@ def test_a_cause_that_needs_the_start_is_named_only_with_it():
     assert (blind.verdict, causes(blind), causes(told)) == ("fail", [], ["tied-keys"])
 
 
+def test_a_stride_from_an_unknown_start_is_not_taken_for_a_small_seed():
+    start = mixed(range(23), random.Random(3))
+
+    def deal(rng):
+        first, stride = rng.randrange(23), rng.randrange(1, 23)
+        return [start[(first + k * stride) % 23] for k in range(23)]
+
+    assert [causes(verify(deal, start=each)) for each in (None, start)] == [[], ["affine"]]
+
+
 def test_a_function_of_a_list_is_handed_the_start():
     report = verify(lambda cards, rng: mixed([c.upper() for c in cards], rng), start="AS KD 2C")
     assert (report.verdict, report.sizes) == ("pass", [3])
@@ -131,6 +141,7 @@ def test_a_start_in_text_is_matched_by_any_spelling():
         (lambda n, rng: mixed(range(n - 1), rng), {"size": 6}, "lost item 5"),
         (lambda rng: mixed("abcdef", rng)[: 5 + (rng.random() < 0.99)], {}, "lost"),
         (lambda rng: rng.choices(CARDS, k=5), {"take": 5}, "duplicated"),
+        (lambda rng: sorted(rng.choices(range(9), k=3)), {"take": 3}, "duplicated"),
         (lambda: 1 / 0, {}, "raised ZeroDivisionError"),
     ],
 )
@@ -153,6 +164,8 @@ def test_a_dealer_that_spoils_its_items_fails(deal, options, said):
         (list, {}, "nothing to shuffle in 0 items"),
         (lambda: CARDS, {"container": "array"}, "--container does not apply"),
         (lambda cards: cards, {"reuse": True}, "--reuse does not apply"),
+        (lambda cards: (cards, 3), {}, "together with something else"),
+        (lambda cards: [each.rank for each in cards], {}, "handed plain numbers"),
         ("fisher-yates", {"take": 53}, "cannot take 53 of 52"),
     ],
 )
@@ -175,6 +188,12 @@ def batches(epoch):
         (lambda rng: mixed("aabbc", rng), {}, 5),
         (lambda rng: np.reshape(mixed(range(6), rng), (2, 3)), {}, 6),
         (batches, {"take": 8}, 10),
+        (lambda rng: sorted(rng.sample(range(1, 21), 3)), {"take": 3}, 20),
+        (lambda rng: sorted(rng.sample(CARDS[:9], 3), reverse=True), {"take": 3}, 9),
+        (lambda rng: set(rng.sample(range(20), 3)), {"take": 3}, 20),
+        (lambda rng: dict(enumerate(np.split(np.array(mixed(range(6), rng)), 2))), {}, 6),
+        (lambda cards, rng: np.split(np.array(mixed(cards, rng)), [4]), {"size": 6}, 6),
+        (lambda word, rng: "".join(mixed(word, rng)), {"start": list("abcd")}, 4),
         ("fisher-yates", {"take": 5}, 52),
     ],
 )
@@ -196,6 +215,13 @@ def test_an_item_that_never_comes_up_is_missed_only_if_the_size_is_given():
         return rng.sample(range(1, 10), 3)
 
     assert [verify(deal, take=3, size=n).verdict for n in (None, 10)] == ["pass", "fail"]
+
+
+def test_a_sorted_hand_can_still_be_biased():
+    def deal(rng):
+        return sorted(rng.sample(range(rng.choice([10, 12])), 3))
+
+    assert verify(deal, take=3).verdict == "fail"
 
 
 def test_a_hand_is_diagnosed_on_the_whole_deck_if_that_can_be_had():
@@ -222,6 +248,10 @@ class Deck:
 
     def mix(self, cards):
         cards.append(cards.pop(0))
+
+    def told(deck):  # noqa: N805
+        deck.rotate()
+        return {"ok": True}
 
 
 class Shuffled(Deck):
@@ -251,6 +281,7 @@ OWN = random.Random(1)
         (Deck().rotate, {"items": "cards"}),
         (Deck.rotated, {"items": "cards"}),
         (Deck.mix, {}),
+        (Deck.told, {}),
         (Wrapper.rotate, {"items": "inner.rank"}),
     ],
 )

@@ -51,6 +51,7 @@ def _likeliest(layout: sf.Layout) -> float:
     """The logarithm of the chance of the likeliest record: each item of the commonest kind left."""
     left = np.sort(np.concatenate([np.arange(1, copies + 1) for copies in _repeated(layout)]))
     ways = np.log(left[::-1][: layout.width]).sum()
+    ways += sum(math.lgamma(hand + 1) for hand in layout.hands or ())  # each in any order
     return float(ways) - math.lgamma(layout.size + 1) + math.lgamma(layout.size - layout.width + 1)
 
 

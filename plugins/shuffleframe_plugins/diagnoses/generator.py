@@ -19,7 +19,7 @@ def weak_generator(case: sf.Case) -> list[sf.Cause]:
 
 def lattice(case: sf.Case) -> list[sf.Cause]:
     """The generator's own pattern, in whichever reading shows it."""
-    evidence = case.view(_evidence)
+    evidence = case.layout.start_known and case.view(_evidence)
     return cause("weak-generator", evidence) if evidence else []
 
 

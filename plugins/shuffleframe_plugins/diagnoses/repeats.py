@@ -105,6 +105,7 @@ def small_seed(case: sf.Case) -> list[sf.Cause]:
     # Small seeds often show in the first draw too, so where orders are scarce allow for that.
     scarce = seeds * 1000 < duplicates.possible_orders(case.layout)
     slight = distinct.strongest_mean() < max(SURE**2, distinct.samples / 16)
+    slight = slight and case.layout.start_known  # or the means would miss a plain pattern
     if not (_fair(distinct.orders, case.layout) or (scarce and slight)):
         return lattice(case)
     bits = math.log2(seeds)
