@@ -54,13 +54,15 @@ class Grader:
             return _with_status(sf.verify(exec=command, progress=progress, **self._options))
 
     def subject(self, subject: str) -> tuple[sf.Report, int]:
-        from shuffleframe.verification.isolation import isolated
+        from shuffleframe.verification.isolation import isolated, warm_up
         from shuffleframe.verification.wrecks import wreck
 
         options = self._options
         if ":" not in subject:  # a registered strategy is trusted, as its plugin was
             with streams.progress(subject) as progress, streams.muted():
                 return _with_status(sf.verify(subject, progress=progress, **options))
+        if self._several:
+            warm_up()
         try:
             with streams.progress(subject) as progress:
                 options = options | {"timeout": self._timeout}

@@ -18,10 +18,13 @@ from multiprocessing.process import BaseProcess
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 from shuffleframe import registry
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.loading import GATES, is_ours
 from shuffleframe.report import Report
+from shuffleframe.sources.base import first_broken
 from shuffleframe.sources.process import ending, kill_group
 from shuffleframe.verification.trial import Progress
 from shuffleframe.verification.verify import verify
@@ -30,6 +33,12 @@ BEAT = 0.1  # seconds between looks at what the subject is doing
 GRACE = 20  # more seconds of silence that are allowed to our own compiling
 STOPPING = 5  # seconds of silence that are allowed after Ctrl-C
 FRAMES = 6
+
+
+def warm_up() -> None:
+    """Load Numba here once, and not again in each of many forks."""
+    if sys.platform == "linux":
+        first_broken(np.zeros((1, 2), np.uint8))
 
 
 def isolated(

@@ -1,5 +1,7 @@
 """The report on a subject that could not be run to the end."""
 
+from textwrap import dedent
+
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.loading import UnloadableError
 from shuffleframe.report import Report, Result
@@ -11,12 +13,17 @@ from shuffleframe.verification.settings import Settings, replay
 
 def wreck(subject: str, settings: Settings, error: BrokenShuffleError | UsageError) -> Report:
     """Code that does not load or run has failed. Code that we cannot call may yet be sound."""
-    layout, message = settings.layouts[0], str(error)
+    layout, (message, _, adapter) = settings.layouts[0], str(error).partition("\n\n")
     summary = f"{message[:1].upper()}{message[1:]}".rstrip()
     if isinstance(error, UnloadableError):
         error = BrokenShuffleError(summary, "runs")
     result = Result(
-        name="runs", size=layout.size, status="skipped", summary=summary, kind="structural"
+        name="runs",
+        size=layout.size,
+        status="skipped",
+        summary=summary,
+        kind="structural",
+        details={"adapter": dedent(adapter).rstrip()} if adapter else {},
     )
     if isinstance(error, BrokenShuffleError):
         result = broken(error, layout)

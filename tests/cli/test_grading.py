@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -65,8 +66,8 @@ def test_thirty_submissions_are_graded_in_one_command(cli, write):
     for name, (_, verdict, words) in CLASS.items():
         assert (name, rows[name]["verdict"]) == (name, verdict)
         assert words in json.dumps(rows[name])
-        assert f"class/{name}/" in index
-        assert f"class/{name}/" in table
+        assert f">{name}</a>" in index
+        assert re.search(rf"^{name} +{verdict} ", table, re.MULTILINE)
 
 
 @pytest.mark.parametrize(

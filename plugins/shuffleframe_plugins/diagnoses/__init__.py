@@ -36,7 +36,6 @@ _ORDER = [
 
 # Those that read no sample of shuffles, and so can speak where no statistic of one has failed.
 _UNSAMPLED = {"not-a-permutation", "unchanged", "in-out-swapped", "inverse", "upside-down"}
-_UNSAMPLED |= {"same-every-launch"}
 # Those that a wrong guess at the start cannot mislead: they compare shuffles with each other,
 # or fit a pattern so closely that only the true start gives it.
 _ANY_START = {"constant", "rotation", "related-seeds", "skipped-shuffles", "carried-over"}
@@ -58,6 +57,8 @@ class _BuiltIn(sf.Diagnosis):
         return causes
 
     def _can_read(self, case: sf.Case) -> bool:
+        if self.name == "same-every-launch":
+            return case.launches is not None
         if not case.samples:
             return False  # a structural check failed, so statistics have nothing to add
         if not case.layout.whole:

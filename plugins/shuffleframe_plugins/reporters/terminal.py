@@ -83,8 +83,9 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
             + _text("Fix: ", "bold")
             + _text(cause.fix)
         )
-    failures = wording.failures(report)
-    for name, detail in (item for each in failures[:1] for item in each.details.items()):
+    for name, detail in (
+        item for each in wording.detailed(report) for item in each.details.items()
+    ):
         yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
     others = [each for each in wording.symptoms(report) if each.summary not in report.summary]
     if others:
@@ -141,8 +142,11 @@ def _structure(report: sf.Report) -> Text:
 
 def _index(reports: Sequence[sf.Report]) -> Table:
     table = _table("subject", "verdict", "meaning")
-    for report in reports:
+    pattern, names = wording.short_names(reports)
+    if pattern != "subject":
+        table.title, table.title_justify = _text(pattern, "bold"), "left"
+    for name, report in zip(names, reports, strict=True):
         word, tone = exact_wording.badge(report)
         verdict = _text(word, _COLOURS[tone])
-        table.add_row(_text(report.subject), verdict, _text(abridged(wording.gist(report), 200)))
+        table.add_row(_text(name), verdict, _text(abridged(wording.gist(report), 200)))
     return table

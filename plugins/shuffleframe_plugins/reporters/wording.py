@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -38,12 +38,24 @@ def cause_label(report: Report, rank: int) -> str:
     return "Also" if beside else "Or else" if rank else "Likely cause"
 
 
+def short_names(reports: Sequence[Report]) -> tuple[str, list[str]]:
+    """The pattern that some subjects share, if they differ in one folder; and what fills it."""
+    paths = [report.subject.split("/") for report in reports]
+    columns = list(zip(*paths, strict=False))
+    varied = [at for at, parts in enumerate(columns) if len(set(parts)) > 1]
+    if len(varied) != 1 or len(columns) == 1 or len(set(map(len, paths))) > 1:
+        return "subject", [report.subject for report in reports]
+    (at,) = varied
+    return "/".join([*paths[0][:at], "*", *paths[0][at + 1 :]]), list(columns[at])
+
+
 def gist(report: Report) -> str:
     """What a table of many subjects says of one."""
     if report.verdict == "pass":
         return headline(report)
-    cause = "".join(f"{each.cause}. " for each in report.diagnosis[:1])
-    return f"{headline(report)}: {cause}{report.summary.splitlines()[0] if report.summary else ''}"
+    if report.diagnosis and report.diagnosis[0].cause != "not-a-permutation":
+        return f"{headline(report)}: {report.diagnosis[0].cause}"
+    return report.summary.partition("\n")[0].partition(" Complete this adapter")[0]
 
 
 def scope(report: Report) -> str:
@@ -69,6 +81,11 @@ def failures(report: Report) -> list[Result]:
 def pictured(report: Report) -> list[Result]:
     """The results to illustrate with: those of the diagnosis's larger sample, if it drew one."""
     return report.closer_look or report.checks
+
+
+def detailed(report: Report) -> list[Result]:
+    """The one result whose evidence is shown in full, if any."""
+    return (failures(report) or [each for each in report.checks if each.details])[:1]
 
 
 def symptoms(report: Report) -> list[Result]:
