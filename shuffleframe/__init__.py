@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that a program that only deals cards starts quickly.
 _EXPORTS = {
+    "auditing": ["audit"],
     "cards": ["Card", "Deck", "Grid", "Rank", "Suit"],
     "contracts": [
         "Backend",
@@ -23,6 +24,7 @@ _EXPORTS = {
         "Look",
         "PluginError",
         "PluginWarning",
+        "Reader",
         "Reporter",
         "ShuffleframeError",
         "Strategy",
@@ -39,6 +41,7 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:
+    from shuffleframe.auditing import audit as audit
     from shuffleframe.cards import *  # noqa: F403
     from shuffleframe.contracts import *  # noqa: F403
     from shuffleframe.exact import *  # noqa: F403

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         Backend,
         Check,
         Diagnosis,
+        Reader,
         Reporter,
         Strategy,
         StructuralCheck,
@@ -44,6 +45,12 @@ def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
 @hookspec
 def shuffleframe_diagnoses() -> Iterable[Diagnosis]:
     """Ways to recognise a bug from a failed shuffle's output. They never change a verdict."""
+    return ()
+
+
+@hookspec
+def shuffleframe_readers() -> Iterable[Reader]:
+    """Formats of log for `audit`. A reader gives cells; `audit` works out what they mean."""
     return ()
 
 

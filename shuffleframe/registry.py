@@ -17,6 +17,7 @@ from shuffleframe.contracts import (
     Diagnosis,
     PluginError,
     PluginWarning,
+    Reader,
     Reporter,
     Strategy,
     StructuralCheck,
@@ -107,6 +108,7 @@ checks: Catalogue[Check | StructuralCheck | LaunchCheck] = Catalogue(
     "check", "checks", lambda: (Check, StructuralCheck, LaunchCheck)
 )
 diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
+readers: Catalogue[Reader] = Catalogue("reader", "readers", lambda: (Reader,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))
 commands: Catalogue[click.Command] = Catalogue("command", "commands", _command_types)
 
@@ -115,6 +117,7 @@ CATALOGUES: tuple[Catalogue[Any], ...] = (
     backends,
     checks,
     diagnoses,
+    readers,
     reporters,
     commands,
 )

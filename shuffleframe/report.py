@@ -64,6 +64,7 @@ class Report:
     expectation: str
     verdict: Verdict
     summary: str = ""
+    reading: list[str] = field(default_factory=list)  # how a log was read; empty for code
     notes: list[str] = field(default_factory=list)
     sizes: list[int]
     shape: list[int] | None = None

@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 
 @hookimpl
 def shuffleframe_commands() -> list[click.Command]:
-    from shuffleframe.cli import listing, mix, prove, report, shuffle, verify
+    from shuffleframe.cli import audit, listing, mix, prove, report, shuffle, verify
 
-    return [verify.verify, prove.prove, mix.mix, shuffle.shuffle, listing.listing, report.report]
+    judges = [verify.verify, audit.audit, prove.prove, mix.mix]
+    return [*judges, shuffle.shuffle, listing.listing, report.report]
 
 
 def main() -> None:

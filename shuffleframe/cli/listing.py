@@ -16,7 +16,7 @@ from shuffleframe.contracts.text import printable, unknown
 @options.plugin
 @options.as_json
 def listing(kinds: tuple[str, ...], as_json: bool) -> None:
-    """List the strategies, backends, checks, diagnoses, reporters and commands, or some KINDs.
+    """List strategies, backends, checks, diagnoses, readers, reporters and commands, or KINDs.
 
     `list strategies` also gives the fix for each flawed one.
 

@@ -15,6 +15,7 @@ from shuffleframe.contracts.errors import (
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
 from shuffleframe.contracts.kernel import Array, kernel
 from shuffleframe.contracts.layout import Layout
+from shuffleframe.contracts.reader import Reader
 from shuffleframe.contracts.reporter import Reporter
 from shuffleframe.contracts.strategy import Strategy
 
@@ -36,6 +37,7 @@ __all__ = [
     "Look",
     "PluginError",
     "PluginWarning",
+    "Reader",
     "Reporter",
     "ShuffleframeError",
     "Strategy",

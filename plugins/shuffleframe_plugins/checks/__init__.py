@@ -3,6 +3,7 @@
 import shuffleframe as sf
 from shuffleframe.contracts.launches import LaunchCheck
 from shuffleframe_plugins.checks import draws, generator, structural
+from shuffleframe_plugins.checks.bridge import HandShapes, HighCardPoints
 from shuffleframe_plugins.checks.counts import count_checks
 from shuffleframe_plugins.checks.drift import Drift
 from shuffleframe_plugins.checks.duplicates import Duplicates
@@ -20,6 +21,7 @@ from shuffleframe_plugins.checks.position import Position
 from shuffleframe_plugins.checks.serial import Serial
 from shuffleframe_plugins.checks.successor import Successor
 from shuffleframe_plugins.checks.top_two import EqualRank, TopTwo
+from shuffleframe_plugins.checks.trend import Trend
 
 
 @sf.hookimpl
@@ -34,11 +36,14 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck | LaunchCheck]:
         structural.Deterministic(),
         SameLaunches(),
         Drift(),
+        Trend(),
         Frequency(),
         Position(),
         GridTogether(),
         Extreme(),
         Duplicates(),
+        HandShapes(),
+        HighCardPoints(),
         Together(),
         Leaning(),
         Successor(),

@@ -73,6 +73,8 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
 
 
 def _blocks(report: sf.Report) -> Iterator[RenderableType]:
+    if report.reading:
+        yield _text("\n".join(report.reading))
     yield _text(report.summary, "bold")
     for rank, cause in enumerate(report.diagnosis):
         named = _text(f"{wording.cause_label(report, rank)}: {cause.cause}. ", "bold yellow")
@@ -80,7 +82,7 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
             _text("")
             + named
             + _text(f"{cause.evidence}\n")
-            + _text("Fix: ", "bold")
+            + _text(f"{wording.fix(report)}: ", "bold")
             + _text(cause.fix)
         )
     for name, detail in (
@@ -97,7 +99,8 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
         yield _text(f"{len(failed)} of {counted(len(rows), 'statistical check')} failed.")
     elif rows:
         yield _statistics(rows, sizes=len(report.sizes) > 1)
-    yield _structure(report)
+    if not report.reading:
+        yield _structure(report)
     warnings = [note for note in report.notes if note.startswith("Warning")]
     yield from (_text(note, "yellow") for note in warnings)
     if notes := [note for note in report.notes if note not in warnings]:

@@ -62,6 +62,8 @@ def scope(report: Report) -> str:
     """What was run."""
     if report.proofs or report.mixing:
         return exact_wording.scope(report)
+    if report.reading:
+        return counted(report.samples, "record")
     sizes = report.sizes
     if report.shape:
         deck = f"a {'x'.join(map(str, report.shape))} grid"
@@ -70,6 +72,11 @@ def scope(report: Report) -> str:
     else:
         deck = f"{', '.join(map(str, sizes))} items"
     return f"{counted(report.samples, 'shuffle')} of {deck}" if report.samples else deck
+
+
+def fix(report: Report) -> str:
+    """Whoever audits a log seldom has the code."""
+    return "Fix, for whoever runs the shuffle" if report.reading else "Fix"
 
 
 def failures(report: Report) -> list[Result]:

@@ -1,0 +1,105 @@
+"""Bridge deals in Portable Bridge Notation: a row for each Deal tag, with its game's other tags.
+
+Only tags are read. The full parsers hold a whole file in memory, and give up on all of it over a
+bad auction or one bad deal.
+"""
+
+import re
+from collections.abc import Iterator
+
+import shuffleframe as sf
+from shuffleframe.contracts.reader import Cell, LogFile, Row, Table
+
+TAGS = ("Board", "Date", "Event", "Site", "Room", "Stage", "Round", "Section", "Table")
+SEATS = ("North", "East", "South", "West")
+PACK = frozenset(rank + suit for rank in "AKQJT98765432" for suit in "SHDC")
+
+_TOKEN = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*+)"\s*\]|(\{)|;|(\[\s*(?i:deal)\b)')
+
+
+class PbnReader(sf.Reader):
+    name = "pbn"
+    description = "Bridge deals in Portable Bridge Notation."
+    rank = 120
+
+    def accepts(self, file: LogFile) -> bool:
+        tags = re.search(r'^(%\s*PBN|\[(Event|Board|Deal) ")', file.opening(), re.MULTILINE)
+        return file.suffix == ".pbn" or bool(tags)
+
+    def tables(self, file: LogFile) -> list[Table]:
+        return [Table(lambda: _rows(file), names=TAGS + SEATS, hands=SEATS)]
+
+
+def _tags(file: LogFile) -> Iterator[tuple[int, str, str]]:
+    """Each tag outside comments. A blank line, which ends a game, is a tag with no name."""
+    in_comment = False
+    for number, line in file.lines():
+        if not (in_comment or line.strip()):
+            yield number, "", ""
+        at = 0
+        while in_comment or not line.startswith("%"):
+            if in_comment and not (at := line.find("}", at) + 1):
+                break
+            token, in_comment = _TOKEN.search(line, at), False
+            if token is None or token[0] == ";":
+                break
+            at, in_comment = token.end(), bool(token[3])
+            if not in_comment:
+                yield number, (token[1] or "Deal").title(), token[2] if token[1] else "(cut off)"
+    if in_comment:
+        raise sf.UsageError("a comment opens with { and is never closed")
+
+
+def _games(file: LogFile) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line of each deal, and its tags. "#" is the last value, and "##x" is x from now on."""
+    game: dict[str, str] = {}
+    last: dict[str, str] = {}
+    standing: dict[str, str] = {}
+    line = 0
+    for number, name, value in _tags(file):
+        if not name or (name in game and name in ("Event", "Board", "Deal")):
+            if "Deal" in game:
+                yield line, standing | game
+            game = {}
+        if name == "Deal" or name in TAGS:
+            if value.startswith("##"):
+                standing[name] = value = value[2:]
+            game[name] = last[name] = last.get(name, "") if value == "#" else value
+            line = number if name == "Deal" else line
+    if "Deal" in game:
+        yield line, standing | game
+
+
+def _rows(file: LogFile) -> Iterator[Row]:
+    for line, game in _games(file):
+        tags: list[Cell] = [game.get(name, "").strip("?") for name in TAGS]
+        try:
+            yield Row(line, [*tags, *_hands(game["Deal"])])
+        except ValueError as fault:
+            yield Row(line, tags, str(fault))
+
+
+def _hands(deal: str) -> list[tuple[str, ...]]:
+    """The cards of North, East, South and West, whichever of them is written first."""
+    first, _, rest = deal.upper().replace("10", "T").strip().partition(":")
+    if not (first.strip("NESW?-") or rest.strip(" .-?")):
+        raise ValueError("the deal is an empty placeholder")
+    written = [hand.split(".") for hand in rest.split()]
+    if first not in tuple("NESW") or len(written) != 4:
+        raise ValueError('the deal is not a seat and four hands, as in "N:AKQ.JT9.876.5432 ..."')
+    if any(len(hand) != 4 and hand != ["-"] for hand in written):
+        raise ValueError("a hand does not have four suits with dots between them")
+    hands = [
+        tuple(r + suit for ranks, suit in zip(hand, "SHDC", strict=False) for r in ranks.strip("-"))
+        for hand in written
+    ]
+    if sorted(map(len, hands)) == [0, 13, 13, 13]:  # the fourth hand may go without saying
+        hands[hands.index(())] = tuple(sorted(PACK.difference(*hands)))
+    turn = "NESW".index(first)
+    hands = hands[-turn:] + hands[:-turn]
+    for seat, hand in zip(SEATS, hands, strict=True):
+        if len(hand) != 13:
+            raise ValueError(f"{seat} has {len(hand)} cards, not 13")
+        if strange := set(hand) - PACK:
+            raise ValueError(f"{seat} has {min(strange)[0]!r}, which is no rank")
+    return hands

@@ -1,0 +1,192 @@
+"""Text and CSV: a row a line."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts import Array
+from shuffleframe.contracts.reader import MAX_LINE, Block, LogFile, Row, Table, too_long
+
+DELIMITERS = "\t;,|"  # where several fit, the first parts the columns and the others lie in cells
+WHOLE_LINE = "\n"
+PIECE = 2**21  # characters read at a time
+WRAPPED = 64  # the most lines that a quoted cell or a list may run over
+
+_COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$)")
+_LIST = re.compile(r"\s*[\[({][^\[\]]*[\])}],?\s*")
+_ENCLOSED = re.compile(r'"[^"]*"|\[[^\[\]]*\]')
+_WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S+)')
+_LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*)'|"([^"]*)")\)?|([^\s,][^,]*)""")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class TextReader(sf.Reader):
+    name = "text"
+    description = "Text and CSV: a record a line, in columns or in one cell."
+    rank = 200
+
+    def accepts(self, file: LogFile) -> bool:
+        opening = file.opening()
+        return len(re.findall(r"[\x00-\x08\x0e-\x1a]", opening)) <= max(len(opening) // 200, 1)
+
+    def tables(self, file: LogFile) -> list[Table]:
+        delimiter = _delimiter(file)
+        return [Table(lambda: _rows(file, delimiter))]
+
+
+def _delimiter(file: LogFile) -> str:
+    """The one that most of the first lines have equally often; else spaces, or none."""
+    lines, length = [], 0
+    for _, line in islice(file.lines(), 500):
+        if line.strip(DELIMITERS + " \n") and not _COMMENT.match(line):
+            lines.append(_ENCLOSED.sub("_", line[:PIECE].strip("\n")))
+        if (length := length + len(line)) > PIECE:
+            break
+    steady = {each: _steadiness([line.count(each) for line in lines]) for each in DELIMITERS}
+    present = {each: sum(each in line.strip() for line in lines) for each in DELIMITERS}
+    if common := [each for each in DELIMITERS if present[each] > 0.6 * len(lines)]:
+        return max(common, key=lambda each: (round(steady[each], 1), present[each]))
+    words = [line.split() for line in lines]
+    if _steadiness([len(each) - 1 for each in words]) >= 0.8 or any("_" in each for each in words):
+        return " "
+    busiest = max(DELIMITERS, key=lambda each: present[each])
+    return busiest if 0 < present[busiest] >= len(lines) - 3 else WHOLE_LINE
+
+
+def _steadiness(counts: list[int]) -> float:
+    return max(Counter(filter(None, counts)).values(), default=0) / max(len(counts), 1)
+
+
+def _rows(file: LogFile, delimiter: str) -> Iterator[Row | Block]:
+    line = 1
+    for piece in _pieces(file):
+        if len(piece) - piece.rfind("\n", 0, -1) > MAX_LINE + 1:
+            raise too_long(line + piece.count("\n", 0, -1))
+        numbers = _numbers(piece, delimiter) if len(piece) > PIECE // 2 else None
+        if numbers is None:
+            yield from _split_lines(piece, line, delimiter)
+        else:
+            yield Block(line, numbers)
+        line += piece.count("\n") if numbers is None else len(numbers)
+
+
+def _pieces(file: LogFile) -> Iterator[str]:
+    """Runs of whole lines. The first is short, since a header makes its piece slow to read."""
+    with file.text() as text:
+        size = PIECE // 32
+        while piece := text.read(size):
+            piece += text.readline(MAX_LINE + 1)
+            for _ in range(WRAPPED):
+                if len(piece) > MAX_LINE or not _is_open(piece):
+                    break
+                piece += text.readline(PIECE)
+            yield piece if piece.endswith("\n") else piece + text.readline(MAX_LINE + 1)
+            size = PIECE
+
+
+def _is_open(text: str) -> bool:
+    quoted = '"' in text and text.count('"') % 2
+    return bool(quoted) or text.rfind("[") > text.rfind("]")
+
+
+def _split_lines(piece: str, first: int, delimiter: str) -> Iterator[Row]:
+    lines, at = (_COLOUR.sub("", piece) if "\x1b" in piece else piece).split("\n"), 0
+    while at < len(lines):
+        line, span = lines[at], 1
+        if _is_open(line):
+            line, span = _unwrapped(lines, at, delimiter)
+        if line and not _COMMENT.match(line):
+            yield Row(first + at, _cells(line, delimiter))
+        at += span
+
+
+def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
+    """Join a cell or a list that runs on, as NumPy prints one. A stray mark swallows nothing."""
+    line = lines[at]
+    if line.count('"') % 2:
+        rest = re.compile(rf'(?:[^"]|"")*+"(?:{re.escape(delimiter)}|\s*$)')
+        opens = re.search(rf'(?:^|{re.escape(delimiter)}) *"(?:[^"]|"")*+$', line)
+    else:
+        rest, opens = re.compile(r"[^\[]*\]"), re.search(r"\[[\d\s,]*$|^\s*\[", line)
+    for end in range(at + 1, min(at + WRAPPED, len(lines)) if opens else 0):
+        if rest.match(lines[end]):
+            return " ".join(lines[at : end + 1]), end + 1 - at
+        if set(lines[end]) & set('"[]'):
+            break
+    return line, 1
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    if line.lstrip()[:1] in "[({" and _LIST.fullmatch(line):
+        inner = line.strip().rstrip(",")[1:-1]
+        if not set(inner) & set(",'\""):
+            return inner.split()
+        if line.lstrip()[0] == "[" or delimiter == "," or "'" in inner:
+            if "," not in inner:
+                inner = re.sub(r"""(['"])\s+(?=['"])""", r"\1,", inner)
+            return ["".join(each) for each in _LIST_ITEM.findall(inner)]
+    if '"' not in line and "[" not in line:
+        return line.split(None if delimiter == " " else delimiter)
+    if delimiter == " ":
+        return ["".join(each) for each in _WORD.findall(line)]
+    if delimiter == WHOLE_LINE:
+        return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", line)]
+    return _quoted_cells(line, delimiter)
+
+
+def _quoted_cells(line: str, delimiter: str) -> list[str]:
+    """A list in brackets is one cell, though nobody quoted it."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    line = _ENCLOSED.sub(lambda m: m[0] if m[0][0] == '"' else m[0].replace(delimiter, "\0"), line)
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return [cell.replace("\0", delimiter) for cell in cells]
+
+
+def _numbers(piece: str, delimiter: str) -> Array | None:
+    """The piece as an array, if every line is the same number of plain whole numbers."""
+    width = len(_cells(piece[: piece.find("\n")], delimiter))
+    listed = piece.startswith("[")
+    if not (width and piece.isascii() and piece.endswith("\n")):
+        return None
+    numbers, between = np.empty(len(piece) // 2 + 1, np.int32), "," if listed else delimiter
+    count = _parse(np.frombuffer(piece.encode(), np.uint8), ord(between), listed, width, numbers)
+    return numbers[:count].reshape(-1, width) if count > 0 else None
+
+
+@sf.kernel
+def _parse(text: Array, delimiter: int, listed: bool, width: int, numbers: Array) -> int:
+    """How many numbers were read, or -1 at the first thing that needs the careful path."""
+    count = row = at = 0
+    while at < len(text):
+        while text[at] == 32:
+            at += 1
+        if listed and count == row:
+            if text[at] != 91:
+                return -1
+            at += 1
+        start, value = at, 0
+        while 48 <= text[at] <= 57:
+            value = value * 10 + text[at] - 48
+            at += 1
+        if not 0 < at - start <= 9:
+            return -1
+        numbers[count] = value
+        count += 1
+        if count - row == width:
+            if listed and text[at] != 93:
+                return -1
+            at += listed
+            while text[at] == 32 or text[at] == delimiter != 10:
+                at += 1
+            if text[at] != 10:
+                return -1
+            row = count
+        elif text[at] != delimiter:
+            return -1
+        at += 1
+    return count if count == row else -1

@@ -1,0 +1,91 @@
+"""`shuffleframe audit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shuffleframe.cli import options, status, streams
+from shuffleframe.cli.output import Output
+
+
+@click.command(short_help="Judge recorded shuffles, deals or draws.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--columns",
+    metavar="COLUMNS",
+    help="Those that hold a record: names or numbers from 1, as in 2-7 or a,b,c; a key for JSON.",
+)
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the key of a JSON list.")
+@click.option("--take", type=options.count, metavar="K", help="Judge each record's first K items.")
+@click.option("--pool", type=options.count, metavar="N", help="The draws are from 1 to N.")
+@click.option(
+    "--pack",
+    metavar="NAME|FILE",
+    help="The draws are from this pack: standard, jokers, short, piquet, euchre, pinochle, "
+    "spanish, or a file that lists the items.",
+)
+@click.option("--packs", type=int, metavar="N", help="So many packs were shuffled together.")
+@click.option(
+    "--start", metavar="ITEMS|FILE", help="The order before the shuffle.  [default: sorted]"
+)
+@click.option("--records", metavar="A:B", help="Judge only these records; from 1, inclusive.")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="'COLUMN>=VALUE'",
+    help="Judge only the records that meet this; also <=, >, <, = and !=. May be repeated.",
+)
+@click.option(
+    "--order-by", metavar="COLUMN", help="Put the records in order of this number or date."
+)
+@click.option("--dates", metavar="dmy|mdy", help="Day or month first, if the dates do not tell.")
+@click.option("--one-order", is_flag=True, help="A single order runs down a column.")
+@click.option("--ranks", is_flag=True, help="The values are each item's position.")
+@click.option(
+    "--ordered/--unordered",
+    default=None,
+    help="Whether a record is in the order of the draw.  [default: unless it is sorted]",
+)
+@click.option("--skip-bad", is_flag=True, help="Leave malformed records out, and count them.")
+@click.option(
+    "--alpha",
+    type=float,
+    default=0.001,
+    show_default=True,
+    help="The chance of a false alarm, all checks together.",
+)
+@options.plugin
+@options.output
+def audit(
+    files: tuple[str, ...], out: Path, formats: str, no_report: bool, as_json: bool, **settings: Any
+) -> None:
+    """Read each FILE of shuffles, deals or draws, and say whether they are fair.
+
+    A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx or PBN, and may be gzipped; - is standard
+    input. Try it with no options: where one is needed, the message names it.
+
+    \b
+    Examples:
+      shuffleframe audit deals.pbn
+      shuffleframe audit draws.csv --columns ball1-ball6 --pool 49
+      shuffleframe audit hands.txt --pack decklist.txt
+    """
+    from shuffleframe import auditing
+
+    output, statuses = Output(out, formats, no_report, as_json), []
+    for file in dict.fromkeys(files):
+        try:
+            with streams.progress(file) as progress, streams.muted():
+                report = auditing.audit(file, progress=progress, **settings)
+        except KeyboardInterrupt:
+            status.say(f"Stopped before {file} was judged.")
+            statuses.append(status.INCONCLUSIVE)
+            break
+        except Exception as error:
+            statuses.append(status.explain(error))
+            continue
+        output.add(report)
+        statuses.append(status.OF_VERDICT[report.verdict])
+    output.finish()
+    raise click.exceptions.Exit(status.overall(statuses))

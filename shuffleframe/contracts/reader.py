@@ -1,0 +1,116 @@
+"""The contract of a reader: from a file to tables of cells, whatever they may mean."""
+
+import gzip
+import io
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from shuffleframe.contracts.errors import UsageError
+from shuffleframe.contracts.kernel import Array
+
+MAX_LINE = 2**25  # characters
+HEAD = 4096  # what a reader is shown, to recognise a file by
+
+Cell = str | tuple[str, ...]  # a tuple is a list of items that needs no splitting
+
+
+class Row(NamedTuple):
+    """The cells on a line, counted from 1; or the `fault` that kept them from being read."""
+
+    line: int
+    cells: Sequence[Cell]
+    fault: str = ""
+
+
+class Block(NamedTuple):
+    """Rows of whole numbers on consecutive lines, from `line` on: the same, but faster."""
+
+    line: int
+    numbers: Array
+
+    def rows(self) -> Iterator[Row]:
+        for line, numbers in enumerate(self.numbers, self.line):
+            yield Row(line, list(map(str, numbers.tolist())))
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows()` reads it from the start, lazily, and may be called several times.
+
+    names: of the columns. None if a header and titles may be among the rows.
+    unit: what `Row.line` counts.
+    title, length: its name and number of rows, where a file may hold several.
+    hands: the columns that make a record, if the format says so; each is an unordered hand.
+    """
+
+    rows: Callable[[], Iterator[Row | Block]]
+    _: KW_ONLY
+    names: Sequence[str] | None = None
+    unit: str = "line"
+    title: str = ""
+    length: int = 0
+    hands: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class LogFile:
+    """A file to read, as often as is needed. Gzip is undone on the way."""
+
+    path: Path
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    def binary(self) -> IO[bytes]:
+        with self.path.open("rb") as file:
+            zipped = file.read(2) == b"\x1f\x8b"
+        return cast(IO[bytes], gzip.open(self.path)) if zipped else self.path.open("rb")
+
+    def head(self) -> bytes:
+        with self.binary() as file:
+            return file.read(HEAD)
+
+    def text(self) -> IO[str]:
+        """UTF-8, 16 or 32. Other bytes are spelt out, so that different labels stay different."""
+        return io.TextIOWrapper(
+            self.binary(), json.detect_encoding(self.head()), errors="backslashreplace"
+        )
+
+    def opening(self) -> str:
+        with self.text() as file:
+            return file.read(HEAD).lstrip()
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        with self.text() as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    raise too_long(number)
+                yield number, line
+
+
+def too_long(line: int) -> UsageError:
+    return UsageError(f"line {line:,} is longer than the limit of {MAX_LINE:,} characters")
+
+
+class Reader(ABC):
+    """Reads one format of log. The first, in order of `rank`, that accepts a file reads it.
+
+    The built-in ones rank from 100. For a file that is damaged, raise UsageError.
+    """
+
+    name: str
+    description: str = ""
+    rank: float = 0
+
+    @abstractmethod
+    def accepts(self, file: LogFile) -> bool:
+        """Whether the file's suffix or first bytes are those of this format."""
+
+    @abstractmethod
+    def tables(self, file: LogFile) -> list[Table]:
+        """The tables in the file: most formats have one."""

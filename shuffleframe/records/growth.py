@@ -1,0 +1,124 @@
+"""A pool that changed: some items are absent from one stretch of a log, and usual in the rest."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from shuffleframe.contracts import Array, UsageError
+from shuffleframe.records import dates
+from shuffleframe.records.pool import Pool
+from shuffleframe.records.selection import Key
+from shuffleframe.records.spool import Spool
+from shuffleframe.records.traps import CERTAIN
+
+BLOCKS = 2**14  # of records, of which only the largest number is kept
+USUAL = 0.4  # of its fair rate, for an item to count as being in the pool
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """Records `start` to `end` - 1, in which no number is above `top`."""
+
+    log_chance: float
+    top: int
+    start: int
+    end: int
+
+
+def check_numbers(spool: Spool, largest: int | None, calendar: Key | None, by_key: bool) -> None:
+    """Look in order of date, if there are dates, and in the order of the log."""
+    if calendar and calendar.order is not None:
+        days = spool.field("keys")
+        if len(order := np.argsort(days, kind="stable")[: np.isfinite(days).sum()]):
+            highs = np.concatenate([piece.items.max(axis=1) for piece in spool])[order]
+            if found := _longest(
+                highs, np.ones(len(highs), int), np.bincount(highs.clip(0)), spool.width, largest
+            ):
+                raise _dated(*found, days[order], calendar.title)
+    length, start = -(-spool.count // BLOCKS), 0
+    highs, counts = np.zeros(-(-spool.count // length), np.int64), np.zeros(0, np.int64)
+    for piece in spool:
+        tops = piece.items.max(axis=1).clip(0).astype(np.int64)
+        np.maximum.at(highs, (start + np.arange(len(tops))) // length, tops)
+        more = np.bincount(tops, minlength=len(counts))
+        more[: len(counts)] += counts
+        counts, start = more, start + len(tops)
+    sizes = np.diff(np.append(np.arange(len(highs)) * length, spool.count))
+    if found := _longest(highs, sizes, counts, spool.width, largest):
+        raise _numbered(*found, spool, by_key)
+
+
+def _longest(
+    highs: Array, sizes: Array, counts: Array, width: int, largest: int | None
+) -> tuple[_Stretch, int] | None:
+    """`counts[m]` records have m as their largest number; `highs` is that of each block."""
+    edges, records = np.append(0, sizes.cumsum()), int(sizes.sum())
+    above = records - counts.cumsum()
+    often = np.flatnonzero(counts > (counts.max() > 5))
+    largest = min(largest or int(often[-1]), len(counts) - 1)
+    tops = np.unique(highs[(highs > max(width, largest // 3)) & (highs < largest)])
+    best = _Stretch(math.log(CERTAIN / records / max(len(tops), 1)), 0, 0, 0)
+    for top in tops[:: len(tops) // 256 + 1].tolist():
+        breaks = np.concatenate([[-1], np.flatnonzero(highs > top), [len(highs)]])
+        starts, ends = edges[breaks[:-1] + 1], edges[breaks[1:]]
+        at = int((ends - starts).argmax())
+        length = int(ends[at] - starts[at])
+        fair = 1 - math.prod((top - k) / (largest - k) for k in range(width))
+        rate = above[top] / max(records - length, 1)
+        if above[top] >= 3 and rate > USUAL * fair:
+            log_chance = length * math.log1p(-min(rate, fair, 1 - 1e-9))
+            if log_chance < best.log_chance:
+                best = _Stretch(log_chance, top, int(starts[at]), int(ends[at]))
+    return (best, largest) if best.end else None
+
+
+def _dated(stretch: _Stretch, largest: int, days: Array, column: str) -> UsageError:
+    small, top = f"no number is above {stretch.top}", stretch.top
+    if stretch.end < len(days):
+        day = dates.written(days[stretch.end])
+        change = f"grew from {top} to {largest} on or just before {day}"
+        parts = f"--where '{column}>={day}' --pool {largest}, and --where '{column}<{day}'"
+    else:
+        day = dates.written(days[stretch.start - 1])
+        change = f"shrank from {largest} to {top} on or just after {day}"
+        parts = f"--where '{column}<={day}' --pool {largest}, and --where '{column}>{day}'"
+    return UsageError(
+        f"the pool {change}: {small} in the {stretch.end - stretch.start:,} records "
+        f"{'before' if stretch.end < len(days) else 'after'} that. Taken together they would look "
+        f"biased, so audit each part on its own: {parts} --pool {top}"
+    )
+
+
+def _numbered(stretch: _Stretch, largest: int, spool: Spool, by_key: bool) -> UsageError:
+    first, last = spool.field("numbers")[[stretch.start, stretch.end - 1]]
+    how = "with --where" if by_key else f"as in --records {first}:{last} --pool {stretch.top}"
+    return UsageError(
+        f"the pool grew or shrank between {stretch.top} and {largest}: no number is above "
+        f"{stretch.top} from record {first:,} to record {last:,}. Taken together they would look "
+        f"biased, so audit each part on its own, {how}"
+    )
+
+
+def check_items(spool: Spool, pool: Pool) -> None:
+    """An item of any kind that joins late, or leaves early."""
+    copies = np.bincount(pool.index(pool.items))
+    first, last = np.full(len(copies), spool.count), np.full(len(copies), -1)
+    counts, start = np.zeros(len(copies)), 0
+    for piece in spool:
+        items = piece.items.ravel()
+        rows = start + np.arange(len(items)) // spool.width
+        np.minimum.at(first, items, rows)
+        np.maximum.at(last, items, rows)
+        counts, start = counts + np.bincount(items, minlength=len(copies)), start + len(piece.items)
+    fair = copies * spool.width / copies.sum()
+    for absent, place, verb in (first, first, "first"), (spool.count - 1 - last, last, "last"):
+        rate = counts / np.maximum(spool.count - absent, 1)
+        surprise = absent * np.minimum(rate, fair) * (rate > USUAL * fair) * (counts >= 5)
+        if surprise[item := int(surprise.argmax())] > math.log(len(copies) / CERTAIN):
+            number = spool.field("numbers")[place[item]]
+            raise UsageError(
+                f"the pool changed: {pool.labels[item][:60]!r} {verb} appears in record "
+                f"{number:,}, and is drawn as often as the others only on that side. Taken "
+                "together the records would look biased, so audit each part with --records"
+            )

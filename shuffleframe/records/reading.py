@@ -1,0 +1,62 @@
+"""In words, how a log was read: what a report opens with."""
+
+from collections.abc import Iterator
+
+from shuffleframe.contracts import Layout
+from shuffleframe.contracts.text import abridged, counted, listed
+from shuffleframe.records.columns import describe
+from shuffleframe.records.gather import Gathering
+from shuffleframe.records.pool import Pool
+
+
+def source(found: Gathering, origin: str) -> str:
+    sheet, columns, words = found.sheet, found.columns, f"Read as {origin}"
+    if sheet.names or (sheet.width > 1 and not (columns.open and columns.indices[0] == 0)):
+        words += f", column{'s' * (len(columns.indices) > 1)} {describe(sheet, columns.indices)}"
+    if sheet.skipped:
+        words += f", below {counted(sheet.skipped, f'header or title {sheet.table.unit}')}"
+    return "; ".join([words, *_choices(found)]) + "."
+
+
+def _choices(found: Gathering) -> Iterator[str]:
+    request = found.request
+    if chosen := [f"records {request.records}"] * bool(request.records) + list(request.where):
+        yield f"only {listed(chosen)}"
+    if request.take:
+        yield f"the first {counted(request.take, 'item')} of each"
+    if request.order_by:
+        yield f"in order of {request.order_by}" if found.sorted_by else "in random order"
+    if request.one_order and found.chosen > 1:
+        yield "one order, down the column"
+    if request.ranks:
+        yield "each value is an item's position"
+
+
+def contents(count: int, layout: Layout, pool: Pool) -> str:
+    if layout.hands is None:
+        each = "a whole order of"
+    elif layout.ordered or len(layout.hands) == 1:
+        each = f"{layout.width:,} drawn from"
+    elif len(set(layout.hands)) == 1:
+        each = f"{len(layout.hands)} hands of {layout.hands[0]} from"
+    else:
+        each = f"hands of {abridged(listed(list(map(str, layout.hands))), 100)} from"
+    return f"{counted(count, 'record')}, {'each ' * (count > 1)}{each} {pool}."
+
+
+def asides(found: Gathering, layout: Layout, pool: Pool) -> Iterator[str]:
+    if pool.inferred:
+        yield "The pool is taken from what was drawn; if it is larger, give --pool or --pack."
+    mostly_seen = layout.ordered and 2 * layout.width >= layout.size
+    if mostly_seen and not (layout.start_known or found.request.ranks):
+        first = ", ".join(label[:30] for label in pool.labels[:3])
+        yield (
+            f"The starting order is taken to be {first}, ...; if it was another, --start gives a "
+            "sharper test."
+        )
+    if found.replays:
+        yield (
+            f"A board counts once, however many tables played it: {found.replays:,} of the "
+            f"{found.chosen:,} records in the log repeat a board's number and deal."
+        )
+    yield from found.faults.words()

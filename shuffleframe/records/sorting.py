@@ -1,0 +1,155 @@
+"""Was the order within a record kept, or were its hands sorted before they were written down?
+
+Taking a hand as unordered is always valid, and only blinds the checks to its order. Taking a
+sorted one as ordered would accuse a fair draw.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from shuffleframe import stats
+from shuffleframe.contracts import Array, UsageError
+from shuffleframe.contracts.text import percent
+from shuffleframe.records.items import CARDS
+from shuffleframe.records.pool import Pool
+from shuffleframe.records.spool import SAMPLE_RECORDS
+
+NEARLY_ALL = 0.9
+LONGEST = 128  # items in a record whose sorting is looked for under any order at all
+
+Hands = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """The layout's `hands`, and why, in words."""
+
+    hands: Hands | None
+    words: str
+
+
+def arrangement(sample: Array, pool: Pool, groups: Hands, ordered: bool | None) -> Arrangement:
+    """`groups` are the sizes of the cells that a record was written in."""
+    width, size = sample.shape[1], len(pool.items)
+    groups = groups if sum(groups) == width and len(groups) > 1 else ()
+    if ordered is False:
+        if width == size and not groups:
+            raise UsageError("each record is the whole pool, so without its order nothing is left")
+        return Arrangement(groups or (width,), "Order within a hand is ignored.")
+    if ordered is None and width > 1:
+        if found := _sorted_hands(sample, pool, groups):
+            return found
+        if width <= LONGEST and (found := _listed_in_a_set_order(sample, pool, groups)):
+            return found
+        if width < size:
+            _check_partly_sorted(sample, pool)
+    words = "The order within a record counts." if width > 1 else ""
+    return Arrangement(None if width == size else (1,) * width, words)
+
+
+def _sorted_hands(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
+    records, width = sample.shape
+    whole, keys = width == len(pool.items), [key[sample] for key in _keys(pool)]
+    for hands in _splits(width, groups, whole):
+        count = max(_sorted_count(each, hands) for each in keys)
+        chance = math.exp(max(-sum(math.lgamma(hand + 1) for hand in hands), -600))
+        nearly = count >= min(NEARLY_ALL * records, max(records - 1, 2))
+        if not nearly or stats.binomial_tails(count, records, chance) > 0.002:
+            continue
+        share = {0: "All", 1: "All but one of"}.get(records - count, "Nearly all")
+        if whole and len(hands) == 1:
+            raise UsageError(
+                f"{share.lower()} the records are in sorted order, so they show nothing of a "
+                "shuffle. Look for a column with the order as dealt (--columns); if this is truly "
+                "what the shuffle gave, add --ordered"
+            )
+        share = share if records <= SAMPLE_RECORDS // 2 else "All, or nearly all,"
+        return Arrangement(hands, f"{share} the records are sorted, so their order is ignored.")
+    return None
+
+
+def _listed_in_a_set_order(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
+    """Hands sorted by some rule that we do not know, such as the cost of a card."""
+    width, found = sample.shape[1], "The items are listed in a set order, which is ignored."
+    if width < len(pool.items):
+        for hands in filter(None, [(width,), groups]):
+            if _agreement(sample, hands) > NEARLY_ALL:
+                return Arrangement(hands, found)
+        return None
+    hands = groups or (13,) * 4 * (len(pool.values) == width == 52)
+    # A deck that is hardly shuffled keeps its order too, but across the hands as well.
+    if hands and _agreement(sample, hands) > 0.98 and _agreement(sample, (width,)) < NEARLY_ALL:
+        return Arrangement(hands, found)
+    return None
+
+
+def _keys(pool: Pool) -> Iterator[Array]:
+    """The ways in which people sort such items."""
+    yield np.arange(len(pool.values))
+    if pool.values.min() >= 0:
+        yield pool.values
+    elif set(pool.labels) <= set(CARDS):
+        suit, rank = np.divmod([CARDS.index(label) for label in pool.labels], 13)
+        yield from (rank, (rank - 1) % 13, suit * 13 + (rank - 1) % 13)
+
+
+def _splits(width: int, groups: Hands, whole: bool) -> Iterator[Hands]:
+    """One hand, the cells as written, a draw and its bonus balls, or equal hands."""
+    yield (width,)
+    if groups and max(groups) > 1:
+        yield groups
+    if not whole:
+        yield from ((width - extra, *[1] * extra) for extra in (1, 2) if width - extra > 2)
+    for count in range(2, min(width // 2, 12) + 1):
+        if width % count == 0:
+            yield (width // count,) * count
+
+
+def _sorted_count(keys: Array, hands: Hands) -> int:
+    within = np.ones(keys.shape[1] - 1, bool)
+    within[np.cumsum(hands)[:-1] - 1] = False
+    steps = np.diff(keys.astype(np.int64))[:, within]
+    return int(max((steps >= 0).all(axis=1).sum(), (steps <= 0).all(axis=1).sum()))
+
+
+def _agreement(sample: Array, hands: Hands) -> float:
+    """How often two items of a hand lie the same way round as when they last met."""
+    hand = np.repeat(np.arange(len(hands)), hands)
+    first, second = np.nonzero(np.triu(hand[:, None] == hand, 1))
+    rows = sample[: max(2**18 // max(len(first), 1), 8)].astype(np.int64)
+    a, b = rows[:, first], rows[:, second]
+    pairs, rising = (np.minimum(a, b) << 32 | np.maximum(a, b)), a < b
+    pairs, rising, row = pairs[a != b], rising[a != b], np.nonzero(a != b)[0]
+    order = np.argsort(pairs, kind="stable")
+    again = (np.diff(pairs[order]) == 0) & (np.diff(row[order]) != 0)
+    if again.sum() < 40 or len(rows) < 8:
+        return 0.5
+    return float((rising[order][1:] == rising[order][:-1])[again].mean())
+
+
+def _check_partly_sorted(sample: Array, pool: Pool) -> None:
+    """Too many records are sorted, while the others show no such leaning."""
+    width = sample.shape[1]
+    for key in _keys(pool) if width <= LONGEST else ():
+        keys = key[sample].astype(np.int64)
+        keys = keys[np.diff(np.sort(keys)).all(axis=1)]  # with no ties, all patterns are as likely
+        law = stats.eulerian(width)
+        for falls in ((np.diff(keys) * sign < 0).sum(axis=1) for sign in (1, -1)):
+            count, rest = np.count_nonzero(falls == 0), falls[falls > 0]
+            if count <= law.chances[0] * len(falls):
+                continue
+            unsorted = stats.Law(law.chances[1:] / law.chances[1:].sum(), 1)
+            leaning = (
+                abs(rest.sum() - len(rest) * unsorted.mean)
+                > 3.5 * math.sqrt(len(rest) * unsorted.variance) + 1e-6
+            )
+            if not leaning and stats.binomial_tails(count, len(falls), law.chances[0]) < 1e-5:
+                raise UsageError(
+                    f"{percent(count / len(falls), 2)} of the records are sorted, where chance "
+                    f"gives {percent(law.chances[0], 2)}: some were probably sorted as they were "
+                    "written down. Add --unordered to judge only what was drawn, or --ordered if "
+                    "every record is truly in the order of the draw"
+                )

@@ -1,0 +1,80 @@
+"""Records kept on disk, so that a log of any length can be gone over again in flat memory."""
+
+import tempfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from shuffleframe.contracts import Array
+
+SAMPLE_RECORDS, SAMPLE_ITEMS = 4096, 2**19
+
+
+class Piece(NamedTuple):
+    """Records, with the line, the number in the log and the date or key (or NaN) of each."""
+
+    items: Array
+    lines: Array
+    numbers: Array
+    keys: Array
+
+    def only(self, chosen: Array | slice) -> "Piece":
+        return Piece(*(each[chosen] for each in self))
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the spool is dropped)
+        self._offsets: list[int] = []
+        self.count = self.width = 0
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def append(self, piece: Piece) -> None:
+        if not len(piece.items):
+            return
+        self._offsets.append(self._file.seek(0, 2))
+        low, high = int(piece.items.min()), int(piece.items.max())
+        dtype = (
+            np.uint8
+            if low >= 0 and high < 256
+            else np.int8
+            if -128 <= low <= high < 128
+            else np.int32
+        )
+        for array in piece._replace(items=piece.items.astype(dtype, copy=False)):
+            np.save(self._file, array)
+        self.count, self.width = self.count + len(piece.items), piece.items.shape[1]
+
+    def __iter__(self) -> Iterator[Piece]:
+        for offset in self._offsets:
+            self._file.seek(offset)
+            yield Piece(*(np.load(self._file) for _ in Piece._fields))
+
+    def sample(self) -> Array:
+        """Records from all over the log: every one, if it is short."""
+        wanted = max(min(SAMPLE_RECORDS, SAMPLE_ITEMS // self.width), 3)
+        step, start, rows = -(-self.count // wanted), 0, []
+        for piece in self:
+            rows.append(piece.items[-start % step :: step].astype(np.int32))
+            start += len(piece.items)
+        return np.concatenate(rows)
+
+    def field(self, name: str) -> Array:
+        return np.concatenate([getattr(piece, name) for piece in self])
+
+    def reordered(self, order: Array) -> "Spool":
+        """Only the records' places, lines and keys are held in memory."""
+        spool, step = Spool(), max(SAMPLE_ITEMS // self.width, 1)
+        rest = [self.field(name)[order] for name in Piece._fields[1:]]
+        with tempfile.TemporaryFile() as file:
+            for piece in self:
+                file.write(piece.items.astype(np.int32).tobytes())
+            file.flush()
+            items = np.memmap(file, np.int32, "r", shape=(self.count, self.width))
+            for at in range(0, len(order), step):
+                chosen = slice(at, at + step)
+                spool.append(Piece(items[order[chosen]], *(each[chosen] for each in rest)))
+        return spool
