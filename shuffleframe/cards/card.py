@@ -73,6 +73,27 @@ class Card:
         return cls(_RANKS[plain[:-1]], _SUITS[plain[-1]])
 
 
+class Joker(Enum):
+    """A joker has neither rank nor suit, and all jokers are alike."""
+
+    JOKER = "Joker"
+
+    @property
+    def rank(self) -> None:
+        return None
+
+    suit = rank
+
+    def __str__(self) -> str:
+        return self.value
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+JOKER = Joker.JOKER
+
+
 def factory_order(max_rank: int = 13) -> tuple[Card, ...]:
     """Clubs, diamonds, hearts and spades, each from the ace up to `max_rank`."""
     whole("max_rank", max_rank, 1, 13)

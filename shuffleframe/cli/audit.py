@@ -19,12 +19,7 @@ from shuffleframe.cli.output import Output
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the key of a JSON list.")
 @click.option("--take", type=options.count, metavar="K", help="Judge each record's first K items.")
 @click.option("--pool", type=options.count, metavar="N", help="The draws are from 1 to N.")
-@click.option(
-    "--pack",
-    metavar="NAME|FILE",
-    help="The draws are from this pack: standard, jokers, short, piquet, euchre, pinochle, "
-    "spanish, or a file that lists the items.",
-)
+@options.pack
 @click.option("--packs", type=int, metavar="N", help="So many packs were shuffled together.")
 @click.option(
     "--start", metavar="ITEMS|FILE", help="The order before the shuffle.  [default: sorted]"

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from shuffleframe import registry
+from shuffleframe.cards.packs import PACKS
 from shuffleframe.cli.streams import muted
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -79,6 +80,15 @@ def board(command: F) -> F:
 def deck(command: F) -> F:
     size = click.option("--size", type=count, metavar="N", help="Shuffle N items.  [default: 52]")
     return size(board(command))
+
+
+pack = click.option(
+    "--pack",
+    metavar="NAME|FILE",
+    help=f"The cards: {', '.join(PACKS)}, or a file that lists any items.",
+)
+
+packs = click.option("--packs", type=int, metavar="N", help="Shuffle N identical packs together.")
 
 
 def output(command: F) -> F:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from shuffleframe.cards.spelling import fold, identify, split_labels, split_plain
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
 from shuffleframe.contracts.text import abridged
-from shuffleframe.records.items import fold, identify, is_blank, split_labels, split_plain
+from shuffleframe.records.items import is_blank
 from shuffleframe.records.request import Request
 from shuffleframe.records.sheet import Sheet
 

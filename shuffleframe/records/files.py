@@ -14,11 +14,11 @@ from typing import IO, Any
 import numpy as np
 
 from shuffleframe import registry
+from shuffleframe.cards.spelling import fold
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.arrays import array_rows, check_shape
 from shuffleframe.contracts.reader import LogFile, Row, Table
 from shuffleframe.contracts.text import abridged, listed, unknown
-from shuffleframe.records.items import fold
 from shuffleframe.records.request import Request
 
 DWARFED = 10  # a table so many times longer than the others is the log

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shuffleframe.cards.spelling import fold
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row
 from shuffleframe.contracts.text import abridged, counted, listed
 from shuffleframe.records import selection
 from shuffleframe.records.columns import Columns
 from shuffleframe.records.faults import Faults
-from shuffleframe.records.items import Codes, fold, is_blank
+from shuffleframe.records.items import Codes, is_blank
 from shuffleframe.records.request import MAX_POOL, Request
 from shuffleframe.records.sheet import Sheet
 from shuffleframe.records.spool import Piece, Spool

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from shuffleframe.cards.packs import items_of
 from shuffleframe.contracts import Array, Layout, UsageError
 from shuffleframe.records import growth, reading, selection, traps
 from shuffleframe.records import pool as pools
 from shuffleframe.records.columns import choose
 from shuffleframe.records.files import opened
 from shuffleframe.records.gather import Gathering
-from shuffleframe.records.packs import items_of
 from shuffleframe.records.pool import Pool
 from shuffleframe.records.request import MAX_POOL, Request
 from shuffleframe.records.screening import screened

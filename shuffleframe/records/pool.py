@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from shuffleframe.cards.packs import items_of
+from shuffleframe.cards.spelling import CARDS
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.text import abridged, counted, listed
-from shuffleframe.records.items import CARDS, Codes
-from shuffleframe.records.packs import items_of
+from shuffleframe.records.items import Codes
 from shuffleframe.records.request import MAX_POOL, Request
 from shuffleframe.records.spool import Spool
 

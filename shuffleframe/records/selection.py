@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from shuffleframe.cards.spelling import fold
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
 from shuffleframe.records import dates
-from shuffleframe.records.items import fold
 from shuffleframe.records.request import Request
 from shuffleframe.records.sheet import Sheet, plain_rows
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from shuffleframe.cards.spelling import fold, kind_of, split_plain
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row, Table
 from shuffleframe.contracts.text import abridged, unknown
 from shuffleframe.records.dates import date_part
-from shuffleframe.records.items import fold, is_blank, kind_of, split_plain
+from shuffleframe.records.items import is_blank
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 30_000
 MOST_TITLES = 50

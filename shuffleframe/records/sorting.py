@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from shuffleframe import stats
+from shuffleframe.cards.spelling import CARDS
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.text import percent
-from shuffleframe.records.items import CARDS
 from shuffleframe.records.pool import Pool
 from shuffleframe.records.spool import SAMPLE_RECORDS
 
