@@ -5,12 +5,16 @@ from typing import Any
 
 import click
 
-from shuffleframe.cli import options, status, streams
+from shuffleframe.cli import completion, options, status, streams
+from shuffleframe.cli.help import Command, heading
 from shuffleframe.cli.output import Output
 
 
-@click.command(short_help="Judge recorded shuffles, deals or draws.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.command(cls=Command, short_help="Judge recorded shuffles, deals or draws.")
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", shell_complete=completion.files
+)
+@heading("Where the records are")
 @click.option(
     "--columns",
     metavar="COLUMNS",
@@ -18,12 +22,14 @@ from shuffleframe.cli.output import Output
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the key of a JSON list.")
 @click.option("--take", type=options.count, metavar="K", help="Judge each record's first K items.")
+@heading("What was drawn from")
 @click.option("--pool", type=options.count, metavar="N", help="The draws are from 1 to N.")
 @options.pack
 @click.option("--packs", type=int, metavar="N", help="So many packs were shuffled together.")
 @click.option(
     "--start", metavar="ITEMS|FILE", help="The order before the shuffle.  [default: sorted]"
 )
+@heading("Which records to judge")
 @click.option("--records", metavar="A:B", help="Judge only these records; from 1, inclusive.")
 @click.option(
     "--where",
@@ -35,6 +41,7 @@ from shuffleframe.cli.output import Output
     "--order-by", metavar="COLUMN", help="Put the records in order of this number or date."
 )
 @click.option("--dates", metavar="dmy|mdy", help="Day or month first, if the dates do not tell.")
+@heading("How to read them")
 @click.option("--one-order", is_flag=True, help="A single order runs down a column.")
 @click.option("--ranks", is_flag=True, help="The values are each item's position.")
 @click.option(
@@ -43,6 +50,7 @@ from shuffleframe.cli.output import Output
     help="Whether a record is in the order of the draw.  [default: unless it is sorted]",
 )
 @click.option("--skip-bad", is_flag=True, help="Leave malformed records out, and count them.")
+@heading("How hard to look")
 @click.option(
     "--alpha",
     type=float,

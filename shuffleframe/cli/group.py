@@ -21,7 +21,9 @@ class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(registry.commands.entries())
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if ctx.resilient_parsing and cmd_name not in registry.commands.entries():
+            return None  # a shell is completing a line with a typo in it
         return registry.commands[cmd_name]
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:

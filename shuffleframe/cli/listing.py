@@ -12,7 +12,14 @@ from shuffleframe.contracts.text import printable, unknown
 
 
 @click.command("list", short_help="Show what the plugins offer.")
-@click.argument("kinds", nargs=-1, metavar="[KIND]...")
+@click.argument(
+    "kinds",
+    nargs=-1,
+    metavar="[KIND]...",
+    shell_complete=lambda ctx, param, typed: [
+        each.plural for each in registry.CATALOGUES if each.plural.startswith(typed)
+    ],
+)
 @options.plugin
 @options.as_json
 def listing(kinds: tuple[str, ...], as_json: bool) -> None:

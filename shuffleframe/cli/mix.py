@@ -5,12 +5,17 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import exact, options
+from shuffleframe.cli import completion, exact, options
+from shuffleframe.cli.help import Command, heading
 
 
-@click.command(short_help="Say how many repeats of a shuffle are enough.")
-@click.argument("subjects", nargs=-1, required=True, metavar="STRATEGY...")
+@click.command(cls=Command, short_help="Say how many repeats of a shuffle are enough.")
+@click.argument(
+    "subjects", nargs=-1, required=True, metavar="STRATEGY...", shell_complete=completion.subjects
+)
+@heading("What is shuffled")
 @options.deck
+@heading("How far to go")
 @click.option(
     "--within", type=float, metavar="D", help="The distance from uniform to reach.  [default: 0.1]"
 )

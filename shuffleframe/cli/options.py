@@ -10,6 +10,8 @@ import click
 
 from shuffleframe import registry
 from shuffleframe.cards.packs import PACKS
+from shuffleframe.cli import completion
+from shuffleframe.cli.help import OTHER, heading
 from shuffleframe.cli.streams import muted
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -55,15 +57,19 @@ def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-plugin = click.option(
-    "--plugin",
-    multiple=True,
-    metavar="FILE_OR_MODULE",
-    is_eager=True,
-    expose_value=False,
-    callback=_register,
-    help="Load a plugin; may be repeated.",
-)
+def plugin(command: F) -> F:
+    option = click.option(
+        "--plugin",
+        multiple=True,
+        metavar="FILE_OR_MODULE",
+        is_eager=True,
+        expose_value=False,
+        callback=_register,
+        shell_complete=completion.files,
+        help="Load a plugin; may be repeated.",
+    )
+    return heading(OTHER)(option(command))
+
 
 seed = click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
 
@@ -93,6 +99,7 @@ packs = click.option("--packs", type=int, metavar="N", help="Shuffle N identical
 
 def output(command: F) -> F:
     return _together(
+        heading("Reports"),
         click.option(
             "--out",
             type=click.Path(file_okay=False, path_type=Path),
@@ -107,6 +114,7 @@ def output(command: F) -> F:
             default="html,json",
             show_default=True,
             metavar="NAMES",
+            shell_complete=completion.names(registry.reporters),
             help="The formats to write; see `list reporters`.",
         ),
         click.option("--no-report", is_flag=True, help="Write no file."),

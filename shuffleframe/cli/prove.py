@@ -5,11 +5,15 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import exact, options
+from shuffleframe.cli import completion, exact, options
+from shuffleframe.cli.help import Command, heading
 
 
-@click.command(short_help="Work out the exact chance of every order, on small decks.")
-@click.argument("subjects", nargs=-1, required=True, metavar="SUBJECT...")
+@click.command(cls=Command, short_help="Work out the exact chance of every order, on small decks.")
+@click.argument(
+    "subjects", nargs=-1, required=True, metavar="SUBJECT...", shell_complete=completion.subjects
+)
+@heading("What is shuffled")
 @click.option(
     "--size",
     type=options.count,
@@ -17,6 +21,7 @@ from shuffleframe.cli import exact, options
     help="Shuffle N items.  [default: each size from 2 up, while it stays quick]",
 )
 @options.board
+@heading("How hard to look")
 @click.option(
     "--budget",
     type=options.count,

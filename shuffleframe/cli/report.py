@@ -4,13 +4,16 @@ from pathlib import Path
 
 import click
 
-from shuffleframe.cli import options
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.help import Command
 from shuffleframe.cli.output import Output
 from shuffleframe.report import Report
 
 
-@click.command(short_help="Write a saved report in another format.")
-@click.argument("files", nargs=-1, required=True, metavar="FILE.json...")
+@click.command(cls=Command, short_help="Write a saved report in another format.")
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE.json...", shell_complete=completion.files
+)
 @options.plugin
 @options.output
 def report(files: tuple[str, ...], out: Path, formats: str, no_report: bool, as_json: bool) -> None:

@@ -5,22 +5,31 @@ from random import Random
 
 import click
 
+from shuffleframe import registry
 from shuffleframe.cards import Deck, Grid
 from shuffleframe.cards.grid import in_rows
 from shuffleframe.cards.layouts import layout_for
-from shuffleframe.cli import options
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.help import OTHER, Command, heading
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import BrokenShuffleError, ShuffleframeError
 from shuffleframe.contracts.text import describe
 from shuffleframe.shuffling.routine import Routine, parse
 
 
-@click.command(short_help="Shuffle a deck and print it.")
-@click.argument("strategies", nargs=-1, metavar="[STRATEGY]...")
+@click.command(cls=Command, short_help="Shuffle a deck and print it.")
+@click.argument(
+    "strategies",
+    nargs=-1,
+    metavar="[STRATEGY]...",
+    shell_complete=completion.names(registry.strategies),
+)
+@heading("What is shuffled")
 @options.deck
 @click.option(
     "--backend", default="array", show_default=True, metavar="NAME", help="How to store it."
 )
+@heading(OTHER)
 @options.seed
 @options.plugin
 @options.as_json

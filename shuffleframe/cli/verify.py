@@ -5,22 +5,19 @@ from typing import Any
 
 import click
 
-from shuffleframe.cli import options, status
+from shuffleframe import registry
+from shuffleframe.cli import completion, options, status
 from shuffleframe.cli.grading import Grader, expanded, stoppable
+from shuffleframe.cli.help import Command, heading
 from shuffleframe.cli.output import Output
 from shuffleframe.contracts import UsageError
 
 BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 
 
-@click.command(short_help="Run a shuffle and judge it.")
-@click.argument("subjects", nargs=-1, metavar="[SUBJECT]...")
-@click.option(
-    "--exec",
-    "command",
-    metavar="COMMAND",
-    help="Verify a program that prints one shuffle a line; {size} and {count} are filled in.",
-)
+@click.command(cls=Command, short_help="Run a shuffle and judge it.")
+@click.argument("subjects", nargs=-1, metavar="[SUBJECT]...", shell_complete=completion.subjects)
+@heading("What is shuffled")
 @click.option(
     "--size",
     type=options.counts,
@@ -37,6 +34,13 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
     help="The order before the shuffle: a text file, file.py:NAME, or a list such as a,b,c.",
 )
 @click.option("--take", type=options.count, metavar="K", help="Judge only the first K items.")
+@heading("How it is called")
+@click.option(
+    "--exec",
+    "command",
+    metavar="COMMAND",
+    help="Verify a program that prints one shuffle a line; {size} and {count} are filled in.",
+)
 @click.option("--items", metavar="NAME", help="For a method: the attribute that holds the items.")
 @click.option("--reuse", is_flag=True, help="For a method: keep one object for every shuffle.")
 @click.option(
@@ -44,6 +48,13 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
     metavar="list|array|rows",
     help="What a function is handed; rows are those of a 2-D NumPy array.  [default: list]",
 )
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="The longest wait for one shuffle.  [default: 30 for a program or several subjects]",
+)
+@heading("What to check")
 @click.option(
     "--expect",
     metavar="WHAT",
@@ -53,22 +64,31 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 @click.option("--reproducible", is_flag=True, help="A fixed seed is meant: compare no launches.")
 @click.option("--forks", is_flag=True, help="Fail if forked workers deal the same shuffles.")
 @click.option(
-    "--timeout",
-    type=float,
-    metavar="SECONDS",
-    help="The longest wait for one shuffle.  [default: 30 for a program or several subjects]",
+    "--backend",
+    metavar="NAME",
+    shell_complete=completion.names(registry.backends),
+    help="Run the structural checks with this one only.",
 )
-@click.option("--backend", metavar="NAME", help="Run the structural checks with this one only.")
 @click.option(
-    "--checks", metavar="NAMES", help="Run only these statistical checks; see `list checks`."
+    "--checks",
+    metavar="NAMES",
+    shell_complete=completion.names(registry.checks),
+    help="Run only these statistical checks; see `list checks`.",
 )
-@click.option("--skip", metavar="NAMES", help="Leave these checks out.")
+@click.option(
+    "--skip",
+    metavar="NAMES",
+    shell_complete=completion.names(registry.checks),
+    help="Leave these checks out.",
+)
+@heading("How hard to look")
 @click.option(
     "--samples",
     type=options.count,
     metavar="N",
     help="The most shuffles to draw: 1e6, 1M, 2^20.  [default: 2^20; fewer past 64 items]",
 )
+@click.option("--quick", is_flag=True, help="Draw fewer, as a test does: 2^15 of 52 items.")
 @click.option(
     "--alpha",
     type=float,

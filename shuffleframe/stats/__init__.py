@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from shuffleframe.contracts.lazy import lazy_exports
+from shuffleframe.lazy import lazy_exports
 
 _EXPORTS = {
     "graphs": ["Graph", "overlap_moments"],

@@ -25,9 +25,9 @@ def first_look(size: int) -> int:
     return min(FIRST_LOOK, largest_chunk(size))
 
 
-def default_samples(layout: Layout, sweep: bool = False) -> int:
+def default_samples(layout: Layout, quick: bool = False) -> int:
     """2^20, or fewer where long orders or many sizes would make that slow."""
-    if sweep:
+    if quick:
         return max(min(2**16, _power_of_two(2**21 // layout.size)), budget.enough(layout))
     return min(2**20, _power_of_two((2**24 if layout.binned else 2**26) // layout.size))
 

@@ -49,6 +49,7 @@ class Settings:
     form: Form = field(default_factory=Form)
     reproducible: bool = False
     forks: bool = False
+    quick: bool = False
     question: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -65,13 +66,14 @@ class Settings:
         """The options that say how hard to look."""
         return {
             "samples": self.samples,
+            "quick": self.quick and not self.samples,
             "alpha": None if self.alpha == ALPHA else self.alpha,
             "timeout": self.form.timeout and f"{self.form.timeout:g}",
             "keep_going": self.keep_going,
         }
 
     def samples_for(self, layout: Layout) -> int:
-        return self.samples or schedule.default_samples(layout, self.sweep)
+        return self.samples or schedule.default_samples(layout, self.sweep or self.quick)
 
 
 def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
@@ -110,6 +112,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
         form=form,
         reproducible=bool(given["reproducible"]),
         forks=bool(given["forks"]),
+        quick=bool(given["quick"]),
         question=question,
     )
 

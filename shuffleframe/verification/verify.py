@@ -37,6 +37,7 @@ def verify(
     checks: Names | None = None,
     skip: Names | None = None,
     samples: int | None = None,
+    quick: bool = False,
     seed: int | None = None,
     alpha: float = ALPHA,
     jobs: int | None = None,
@@ -64,6 +65,7 @@ def verify(
     backend: the one to run the structural checks with, instead of all.
     checks, skip: the only statistical checks to run, and checks not to run.
     samples: the most shuffles to judge at each size; 2^20 by default, and fewer for long lists.
+    quick: by default draw fewer, as suits a test: 2^15 of 52 items, but always enough to pass.
     seed: for the `rng` that the subject is handed; random by default, and reported.
     alpha: the most that the chance of failing a fair shuffle may be, for all checks and sizes.
     jobs: threads for a compiled strategy; every core by default. The report does not depend on it.

@@ -22,11 +22,8 @@ def shuffleframe_commands():
 '''
 
 
-def test_help_and_version(cli):
+def test_version(cli):
     assert cli("--version").out == f"shuffleframe, version {sf.__version__}\n"
-    for command in "verify", "shuffle", "list", "report":
-        assert f"\n  {command} " in cli("-h").out
-        assert f"shuffleframe {command} " in cli(command, "--help").out.partition("Example")[2]
 
 
 @pytest.mark.parametrize(

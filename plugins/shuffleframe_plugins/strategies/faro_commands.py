@@ -9,6 +9,7 @@ import click
 
 import shuffleframe as sf
 from shuffleframe.cli import options
+from shuffleframe.cli.help import Command, heading
 from shuffleframe.contracts.text import abridged, counted
 from shuffleframe.contracts.values import whole
 from shuffleframe_plugins.strategies.faro_arithmetic import MAX_SIZE, faro_order, faro_path
@@ -24,6 +25,7 @@ def _deck_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--size", type=options.count, metavar="N", help="A deck of N cards.  [default: 52]"
         ),
+        heading("The deck"),
     ):
         command = option(command)
     return command
@@ -34,10 +36,14 @@ def faro() -> None:
     """The arithmetic of perfect shuffles.
 
     An out-shuffle (O) keeps the top card on top; an in-shuffle (I) makes it second.
+
+    \b
+    Example:
+      shuffleframe faro path QH
     """
 
 
-@faro.command(short_help="Count the faros that restore a deck.")
+@faro.command(cls=Command, short_help="Count the faros that restore a deck.")
 @click.argument("sizes", nargs=-1, type=options.count, metavar="[SIZE]...")
 @_deck_options
 def order(sizes: tuple[int, ...], size: int | None, max_rank: int | None, as_json: bool) -> None:
@@ -59,8 +65,9 @@ def order(sizes: tuple[int, ...], size: int | None, max_rank: int | None, as_jso
         )
 
 
-@faro.command(short_help="Find the fewest faros that move a card.")
+@faro.command(cls=Command, short_help="Find the fewest faros that move a card.")
 @click.argument("start", required=False, metavar="[POSITION|CARD]")
+@heading("The move")
 @click.option("--to", default="0", metavar="POSITION", help="Where to take it.  [default: the top]")
 @click.option("--all", "every", is_flag=True, help="List the path of every card.")
 @_deck_options

@@ -1,0 +1,31 @@
+"""What a shell offers when Tab is pressed, beyond the commands and options that click knows."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from shuffleframe import registry
+
+Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
+
+
+def names(catalogue: registry.Catalogue[Any]) -> Completer:
+    """Complete the last of some names that commas part."""
+
+    def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+        before, comma, last = typed.rpartition(",")
+        found = [name for name in catalogue.entries() if name.startswith(last)]
+        return [CompletionItem(before + comma + name) for name in found]
+
+    return complete
+
+
+def files(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    return [CompletionItem(typed, type="file")]
+
+
+def subjects(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    """Strategies, or else files: a shell cannot be given both."""
+    return names(registry.strategies)(ctx, param, typed) or files(ctx, param, typed)
