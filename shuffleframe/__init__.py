@@ -37,6 +37,7 @@ _EXPORTS = {
     "hookspecs": ["hookimpl"],
     "registry": ["register", "unregister"],
     "report": ["Report"],
+    "testing": ["assert_fair"],
     "verification": ["verify"],
 }
 
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from shuffleframe.registry import register as register
     from shuffleframe.registry import unregister as unregister
     from shuffleframe.report import Report as Report
+    from shuffleframe.testing import assert_fair as assert_fair
     from shuffleframe.verification import verify as verify
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__name__, _EXPORTS)

@@ -1,0 +1,98 @@
+"""The pytest plugin. Every suite in the environment loads it, so it imports nothing until used."""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from shuffleframe.testing.steering import Steering, sessions
+
+_STEERING = pytest.StashKey[Steering]()
+_INDEX = pytest.StashKey[Path]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("shuffleframe", "shuffleframe's assert_fair")
+    group.addoption(
+        "--shuffleframe-seed",
+        type=_seed,
+        metavar="N",
+        help="The seed for each call that names none. Default: a new one every time.",
+    )
+    group.addoption(
+        "--shuffleframe-samples",
+        type=_samples,
+        metavar="N",
+        help="The shuffles for each call that names no number: 1e6, 1M, 2^20. Default: 2^15.",
+    )
+    group.addoption(
+        "--shuffleframe-reports",
+        metavar="DIR",
+        help="Write each call's HTML and JSON report here, and an index. Default: write nothing.",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    folder = config.getoption("shuffleframe_reports")
+    config.stash[_STEERING] = steering = Steering(
+        seed=config.getoption("shuffleframe_seed"),
+        samples=config.getoption("shuffleframe_samples"),
+        reports=None if folder is None else _writable(config.invocation_params.dir / folder),
+        root=config.rootpath,
+        home=config.invocation_params.dir,
+    )
+    sessions.append(steering)
+    config.add_cleanup(lambda: sessions.remove(steering))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node: Any) -> None:
+    """Under xdist, gather the reports of a worker. One that crashed has no output."""
+    node.config.stash[_STEERING].saved += getattr(node, "workeroutput", {}).get("shuffleframe", [])
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    config, steering = session.config, session.config.stash[_STEERING]
+    if hasattr(config, "workeroutput"):
+        config.workeroutput["shuffleframe"] = steering.saved
+    elif steering.reports and steering.saved:
+        from shuffleframe.report import Report, write_index
+
+        reports = [Report.read(path) for path in set(steering.saved) if Path(path).exists()]
+        reports.sort(key=lambda report: (report.verdict == "pass", report.subject, report.key))
+        (config.stash[_INDEX],) = write_index(reports, steering.reports, "html")
+
+
+def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
+    if _INDEX in config.stash:
+        terminalreporter.write_sep("-", f"shuffleframe reports: {config.stash[_INDEX]}")
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"a seed is a whole number from 0, not {text!r}")
+    return int(text)
+
+
+def _samples(text: str) -> int:
+    from shuffleframe.cli.options import count
+
+    try:
+        if samples := count(text):
+            return samples
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    raise argparse.ArgumentTypeError("it takes at least one shuffle")
+
+
+def _writable(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise pytest.UsageError(f"cannot write reports in {folder}: {error.strerror}") from None
+    return folder

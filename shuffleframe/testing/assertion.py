@@ -1,0 +1,96 @@
+"""`assert_fair`: a verification as one line of a test."""
+
+import hashlib
+import itertools
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from shuffleframe.contracts import UsageError
+from shuffleframe.contracts.text import printable
+from shuffleframe.report import Report
+from shuffleframe.shuffling.routine import RoutineLike
+from shuffleframe.testing.steering import Steering, sessions
+from shuffleframe.verification import verify
+
+ALPHA = 1e-6
+
+
+def assert_fair(
+    subject: RoutineLike | None = None,
+    *,
+    samples: int | None = None,
+    seed: int | None = None,
+    alpha: float = ALPHA,
+    **options: Any,
+) -> Report:
+    """Verify that a shuffle is uniform, and raise AssertionError unless it passes.
+
+    The subject and the options are those of `verify`. By default it draws 2^15 shuffles of 52
+    items, and fails a fair shuffle at most once in a million calls. Too little evidence raises
+    too. pytest's --shuffleframe-seed and --shuffleframe-samples fill in what the call leaves out.
+    """
+    __tracebackhide__ = True
+    if options.pop("expect", None) not in (None, "uniform"):
+        raise UsageError("assert_fair always expects uniform; for anything else, call verify")
+    steering = sessions[-1]
+    report = verify(
+        subject,
+        expect="uniform",
+        samples=steering.samples if samples is None else samples,
+        seed=steering.seed if seed is None else seed,
+        alpha=alpha,
+        **{"quick": True, **options},
+    )
+    if report.interrupted:  # Ctrl-C was meant for the whole suite
+        raise KeyboardInterrupt
+    test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+    page = _save(report, steering, test)
+    if report.verdict != "pass":
+        lines = [*_findings(report), *_replays(report, steering, test)]
+        raise AssertionError(printable("\n".join(lines + [f"Report: {page}"] * bool(page))))
+    return report
+
+
+def _save(report: Report, steering: Steering, test: str) -> Path | None:
+    """Files are named by test and call, so that workers never clash and a rerun replaces them."""
+    if steering.reports is None:
+        return None
+    report = replace(report, subject=f"{report.subject} in {test}" if test else report.subject)
+    for call in itertools.count():
+        report = replace(report, key=hashlib.sha256(ascii((test, call)).encode()).hexdigest()[:8])
+        if str(steering.reports / f"{report.stem}.json") not in steering.saved:
+            break
+    page, data = report.write(steering.reports, "html,json")
+    steering.saved.append(str(data))
+    return page
+
+
+def _findings(report: Report) -> Iterator[str]:
+    outcome = "is not fair" if report.verdict == "fail" else "was not shown to be fair"
+    yield f"{report.subject} {outcome}. {report.summary}"
+    for rank, cause in enumerate(report.diagnosis):
+        yield f"{'Another' if rank else 'Likely'} cause: {cause.cause}. {cause.evidence}"
+        yield f"Fix: {cause.fix}"
+    if failed := [each for each in report.checks if each.status == "fail"]:
+        yield from (f"{name.capitalize()}: {text}" for name, text in failed[0].details.items())
+        yield f"Failed checks: {', '.join(dict.fromkeys(each.check for each in failed))}."
+    yield from report.notes
+
+
+def _replays(report: Report, steering: Steering, test: str) -> Iterator[str]:
+    if report.replay:
+        yield f"Replay: {report.replay}"
+    if test:
+        options = {"seed": report.seed, "samples": steering.samples}
+        words = [f"--shuffleframe-{name}={n}" for name, n in options.items() if n is not None]
+        file, colons, name = test.partition("::")
+        place = os.path.relpath(steering.root / file, steering.home)
+        command = shlex.join(["pytest", place + colons + name, *words])
+        yield f"{'Or' if report.replay else 'Replay'}: {command}"
+    elif not report.replay:
+        seed = "" if report.seed is None else f" with seed={report.seed}"
+        yield f"Replay: call assert_fair again{seed}."
