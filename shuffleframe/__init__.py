@@ -9,7 +9,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that a program that only deals cards starts quickly.
 _EXPORTS = {
     "auditing": ["audit"],
-    "cards": ["Card", "Deck", "Grid", "Rank", "Suit"],
+    "cards": ["Card", "Deck", "Grid", "JOKER", "Rank", "Suit", "sort_cards"],
     "contracts": [
         "Backend",
         "Batch",

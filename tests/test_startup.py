@@ -1,6 +1,6 @@
 import json
 
-SLOW = ["numba", "llvmlite", "scipy", "matplotlib", "jinja2", "rich"]
+SLOW = ["numba", "llvmlite", "scipy", "matplotlib", "jinja2", "rich", "textual"]
 
 
 def imported(python, code, names):
@@ -28,7 +28,7 @@ sf.register("mine.py")
 for backend in "array", "linked", "numpy":
     sf.Deck(backend=backend).shuffle("flip,riffle*7,cut,faro-out,fisher-yates")
 sf.Grid(["ab", "cd"]).shuffle()
-for command in "list", "shuffle", "--help":
+for command in "list", "shuffle", "deal", "--help":
     group([command], standalone_mode=False)
 """
     assert imported(python, code, [*SLOW, "pluggy"]) == ["pluggy"]

@@ -1,7 +1,8 @@
 """Cards, decks and boards."""
 
-from shuffleframe.cards.card import Card, Rank, Suit
+from shuffleframe.cards.card import JOKER, Card, Rank, Suit
 from shuffleframe.cards.deck import Deck
 from shuffleframe.cards.grid import Grid
+from shuffleframe.cards.sorting import sort_cards
 
-__all__ = ["Card", "Deck", "Grid", "Rank", "Suit"]
+__all__ = ["JOKER", "Card", "Deck", "Grid", "Rank", "Suit", "sort_cards"]

@@ -39,7 +39,7 @@ class Suit(Enum):
 
 
 _RANKS = {str(rank): rank for rank in Rank} | {"T": Rank.TEN}
-_SUITS = dict(zip("CDHS♣♦♥♠♧♢♡♤", [*Suit] * 3, strict=True))
+SUITS = dict(zip("CDHS♣♦♥♠♧♢♡♤", [*Suit] * 3, strict=True))
 _EMOJI_STYLE = "\ufe0e\ufe0f"  # phones put one of these after a suit
 
 
@@ -66,11 +66,11 @@ class Card:
         True
         """
         plain = text.strip().rstrip(_EMOJI_STYLE).upper()
-        if plain[:-1] not in _RANKS or plain[-1:] not in _SUITS:
+        if plain[:-1] not in _RANKS or plain[-1:] not in SUITS:
             raise UsageError(
                 f"{text!r} is not a card; write a rank and a suit, as in AC, 10H or K♠"
             )
-        return cls(_RANKS[plain[:-1]], _SUITS[plain[-1]])
+        return cls(_RANKS[plain[:-1]], SUITS[plain[-1]])
 
 
 class Joker(Enum):

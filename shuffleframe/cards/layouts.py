@@ -1,8 +1,10 @@
 """From the options that describe a deck to its layout."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from shuffleframe.cards.card import factory_order
+from shuffleframe.cards.packs import read_item, shoe
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.contracts.values import whole
 from shuffleframe.shuffling.routine import Routine
@@ -20,11 +22,19 @@ def layout_for(
     shape: Shape | None = None,
     packs: int | None = None,
     pairs: bool = False,
+    pack: Sequence[Any] | None = None,
 ) -> Layout:
     """52 cards unless told otherwise, or a 4x4 board for a strategy that takes `columns`.
 
     With `packs`, the size is that of one pack; with `pairs`, or of a board, that of the whole.
+    `pack` holds the items of one pack.
     """
+    if pack is not None:
+        if pairs or max_rank is not None:
+            raise UsageError("a pack says what the items are, so it takes no pairs or max rank")
+        if size not in (None, len(pack)):
+            raise UsageError(f"the size means {size} items, but the pack has {len(pack)}")
+        return _of_items(routine, shoe(tuple(pack), 1 if packs is None else packs), shape)
     if pairs and (packs is not None or max_rank is not None):
         raise UsageError("pairs go with a size or a shape, not with packs or a max rank")
     layout = _distinct(routine, size, max_rank, shape)
@@ -40,6 +50,32 @@ def layout_for(
     board = layout.shape and (layout.shape[0] * copies, layout.shape[1])
     return Layout(
         count, kinds=tuple(range(layout.size)) * copies, labels=layout.labels, shape=board
+    )
+
+
+def items_in(layout: Layout) -> list[Any]:
+    """A new deck's cards, numbers or names, the top one first."""
+    faces = [*map(read_item, layout.labels)] if layout.labels else range(layout.size)
+    return [faces[kind] for kind in layout.kinds or range(layout.size)]
+
+
+def _of_items(routine: Routine | None, items: tuple[Any, ...], shape: Shape | None) -> Layout:
+    try:
+        kinds = {item: kind for kind, item in enumerate(dict.fromkeys(items))}
+    except TypeError as error:
+        raise UsageError(f"the items of a pack must be hashable: {error}") from None
+    if len(kinds) < 2:
+        raise UsageError("all the items of the pack are alike, so there is nothing to shuffle")
+    board = None if shape is None else _board(shape)
+    if board and board[0] * board[1] != len(items):
+        raise UsageError(f"{len(items):,} items do not fill a board of {board[0]}x{board[1]}")
+    if board is None and routine and routine.board_steps:
+        board = _default_board(routine, len(items))
+    return Layout(
+        len(items),
+        kinds=tuple(map(kinds.__getitem__, items)) if len(kinds) < len(items) else None,
+        labels=tuple(map(str, kinds)),
+        shape=board,
     )
 
 

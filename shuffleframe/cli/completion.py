@@ -7,6 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from shuffleframe import registry
+from shuffleframe.cards.packs import PACKS
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 
@@ -29,3 +30,8 @@ def files(ctx: click.Context, param: click.Parameter, typed: str) -> list[Comple
 def subjects(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     """Strategies, or else files: a shell cannot be given both."""
     return names(registry.strategies)(ctx, param, typed) or files(ctx, param, typed)
+
+
+def packs(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    named = [CompletionItem(name) for name in PACKS if name.startswith(typed)]
+    return named or files(ctx, param, typed)

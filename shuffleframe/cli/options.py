@@ -91,6 +91,7 @@ def deck(command: F) -> F:
 pack = click.option(
     "--pack",
     metavar="NAME|FILE",
+    shell_complete=completion.packs,
     help=f"The cards: {', '.join(PACKS)}, or a file that lists any items.",
 )
 

@@ -2,19 +2,18 @@
 
 import json
 from random import Random
+from typing import Any
 
 import click
 
 from shuffleframe import registry
-from shuffleframe.cards import Deck, Grid
+from shuffleframe.cards import Deck
 from shuffleframe.cards.grid import in_rows
-from shuffleframe.cards.layouts import layout_for
-from shuffleframe.cli import completion, options
+from shuffleframe.cards.layouts import items_in
+from shuffleframe.cli import completion, options, table
 from shuffleframe.cli.help import OTHER, Command, heading
 from shuffleframe.cli.streams import muted
-from shuffleframe.contracts import BrokenShuffleError, ShuffleframeError
-from shuffleframe.contracts.text import describe
-from shuffleframe.shuffling.routine import Routine, parse
+from shuffleframe.shuffling.routine import parse
 
 
 @click.command(cls=Command, short_help="Shuffle a deck and print it.")
@@ -26,21 +25,15 @@ from shuffleframe.shuffling.routine import Routine, parse
 )
 @heading("What is shuffled")
 @options.deck
-@click.option(
-    "--backend", default="array", show_default=True, metavar="NAME", help="How to store it."
-)
+@options.pack
+@options.packs
+@table.backend
 @heading(OTHER)
 @options.seed
 @options.plugin
 @options.as_json
 def shuffle(
-    strategies: tuple[str, ...],
-    size: int | None,
-    max_rank: int | None,
-    shape: str | None,
-    backend: str,
-    seed: int | None,
-    as_json: bool,
+    strategies: tuple[str, ...], backend: str, seed: int | None, as_json: bool, **contents: Any
 ) -> None:
     """Apply each STRATEGY in turn to a new deck, and print it, top card first.
 
@@ -50,22 +43,27 @@ def shuffle(
     Examples:
       shuffleframe shuffle faro-out --max-rank 3
       shuffleframe shuffle 'riffle*7' cut --seed 1
+      shuffleframe shuffle --pack euchre
     """
     routine = parse(",".join(strategies) or "fisher-yates")
-    layout = layout_for(routine, size, max_rank, shape)
-    items = list(layout.labels or range(layout.size))
+    layout = table.layout_of(routine, **contents)
+    items = items_in(layout)
     with muted():
-        board = layout.shape and in_rows(items, layout.shape[1])
-        deck = Grid(board, backend) if board else Deck.of(items, backend)
-        _apply(routine, deck, None if seed is None else Random(seed))
-        text = json.dumps(list(deck)) if as_json else str(deck)
-    click.echo(text)
+        deck = Deck.of(items, backend)
+        on_board = routine.on_board(layout.shape[1]) if layout.shape else routine
+        table.apply(on_board, deck, None if seed is None else Random(seed))
+        items = list(deck)
+    if as_json:
+        click.echo(
+            json.dumps(in_rows(items, layout.shape[1]) if layout.shape else items, default=str)
+        )
+        return
+    faces = list(map(table.faces(items).__getitem__, items))
+    click.echo(_board(faces, layout.shape[1]) if layout.shape else table.between(items).join(faces))
 
 
-def _apply(routine: Routine, deck: Deck | Grid, rng: Random | None) -> None:
-    try:
-        deck.shuffle(routine, rng)
-    except ShuffleframeError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise BrokenShuffleError(f"{routine} raised {describe(error)}") from error
+def _board(faces: list[str], columns: int) -> str:
+    widths = [len(click.unstyle(face)) for face in faces]
+    widest = max(widths)
+    cells = [" " * (widest - width) + face for face, width in zip(faces, widths, strict=True)]
+    return "\n".join(map(" ".join, in_rows(cells, columns)))

@@ -26,7 +26,8 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
 )
 @click.option("--sweep", is_flag=True, help="Try 38 awkward sizes, from 2 to past 65,536.")
 @options.board
-@click.option("--packs", type=int, metavar="N", help="Shuffle N identical packs together.")
+@options.pack
+@options.packs
 @click.option("--pairs", is_flag=True, help="Make every item one of an identical pair.")
 @click.option(
     "--start",

@@ -18,7 +18,7 @@ class PluginWarning(UserWarning):
 
 
 class EmptyDeckError(ShuffleframeError, IndexError):
-    """A card was wanted from a deck that has none."""
+    """More cards were wanted than the deck has."""
 
 
 class BrokenShuffleError(ShuffleframeError):

@@ -19,7 +19,7 @@ MAX_TIMEOUT = 86_400
 
 @dataclass(frozen=True)
 class Form:
-    """`verify` describes the fields. `sized` says whether the user chose the size."""
+    """`verify` describes the fields. `sized` and `packed`: the user chose the size, or a pack."""
 
     start: Start | None = None
     take: int | None = None
@@ -28,6 +28,7 @@ class Form:
     container: str | None = None
     timeout: float | None = None
     sized: bool = False
+    packed: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.start, Iterable | os.PathLike | None):

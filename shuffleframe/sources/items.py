@@ -6,11 +6,12 @@ from contextlib import suppress
 from enum import Enum
 from typing import Any
 
-from shuffleframe.cards.card import Card, factory_order
+from shuffleframe.cards.card import JOKER, Card, factory_order
 from shuffleframe.contracts import UsageError
 
 CARDS = {str(card): place for place, card in enumerate(factory_order())}
 SEPARATORS = " \t\r\n,;|[](){}'\""
+HOLES = {"undefined", "null", "nan", "none", "nil"}  # what a shuffle that overran leaves behind
 
 _PLAIN = (int, str, float, bytes, Enum, type(None))
 _WORD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
@@ -74,7 +75,7 @@ def spelled(word: str) -> int | str:
         return int(number[1])
     with suppress(UsageError):
         return str(Card.parse(word))
-    return word
+    return str(JOKER) if word.lower() == "joker" else word
 
 
 def is_standard(value: Hashable) -> bool:

@@ -5,10 +5,8 @@ from itertools import chain
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.text import abridged
-from shuffleframe.sources.items import CARDS, in_fixed_order, is_standard, spelled, words
+from shuffleframe.sources.items import CARDS, HOLES, in_fixed_order, is_standard, spelled, words
 from shuffleframe.sources.pool import Values, are_hands
-
-HOLES = {"undefined", "null", "nan", "none", "nil"}  # what a shuffle that overran leaves behind
 
 
 def values_of(line: str, named: set[object]) -> Values | None:

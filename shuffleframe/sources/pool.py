@@ -15,7 +15,7 @@ from shuffleframe.shuffling.conservation import not_conserved
 from shuffleframe.sources.base import Source
 from shuffleframe.sources.form import Form
 from shuffleframe.sources.identical import Faces
-from shuffleframe.sources.items import value_of
+from shuffleframe.sources.items import HOLES, spelled, value_of
 from shuffleframe.sources.taken import first_of
 
 Values = list[Hashable]
@@ -75,7 +75,8 @@ class PooledSource(Source):
 
     def __init__(self, layout: Layout, form: Form) -> None:
         self.layout, self._form, self._take = layout, form, form.take
-        self._copies = int(layout.copies().max())  # from --packs or --pairs
+        self._copies = int(layout.copies().min())  # from --packs or --pairs
+        self._pack: Values = [*map(spelled, layout.distinct().labels or ())] if form.packed else []
         self._pool = Pool([], known=False)
         self._whole = False  # whether it gives all its items, even if only some are taken
 
@@ -98,6 +99,24 @@ class PooledSource(Source):
         if not pool.distinct and self._copies == 1:
             kinds = len(pool.index)
             self.notes += (f"Its {size:,} items are of {counted(kinds, 'kind')}: some are equal.",)
+
+    def _shows_pack(self, pilot: list[Values]) -> bool:
+        """Whether the items have the names of the user's pack. If not, only its size is used."""
+        if not self._pack:
+            return False
+        seen = dict.fromkeys(v for values in pilot for v in values if str(v).lower() not in HOLES)
+        strangers = [*seen.keys() - set(self._pack)]
+        if not strangers:
+            return True
+        # Under other names, equal items cannot be told from one that the shuffle duplicated.
+        repeats = self.layout.kinds and any(len(set(values)) < len(values) for values in pilot)
+        if repeats or len(strangers) < len(seen):
+            raise UsageError(
+                f"it gave {abridged(min(map(str, strangers)), 80)!r}, which is not in the pack. "
+                "List its own items with --start, in place of --pack"
+            )
+        self._copies = 1
+        return False
 
     def _are_sorted(self, pilot: list[Values]) -> bool:
         """Whether no two items ever changed places, though chance would have had them do so."""

@@ -69,6 +69,8 @@ class ProducerSource(PooledSource):
         self.generator = self._rngs.words()
         glances = self._learn_nesting(glances)
         start, known = self._find_start(self._rngs.make(trial.seed), glances)
+        if self._start is None and self._is_pack(start, glances):
+            start, known = self._pack, False
         self._learn_spelling(start, glances[0])
         more = self._outputs(Chunk(1, GLANCES, 2**32, seed))
         pilot = survey(map(self._noted, itertools.chain(glances, more)), GLANCES)
@@ -184,6 +186,12 @@ class ProducerSource(PooledSource):
         elif not isinstance(glances[0][0], tuple):
             self.notes += ("Each of its lists always held the same, and was judged as one item.",)
         return [self._flattened(items) for items in glances]
+
+    def _is_pack(self, start: list[Any] | None, glances: list[list[Any]]) -> bool:
+        """Whether to hold it to the user's pack: it has no start of its own that is just that."""
+        if not (self._pack and self._shows_pack([[*map(_spelling, each)] for each in glances])):
+            return False
+        return Counter(map(_spelling, start or ())) != Counter(self._pack)
 
     def _learn_spelling(self, start: list[Any] | None, items: list[Any]) -> None:
         """Know items by name if that fits the start better; or as they are, which is quickest."""

@@ -13,7 +13,7 @@ from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.text import abridged
 from shuffleframe.sources.base import Chunk
 from shuffleframe.sources.form import TIMEOUT, Form
-from shuffleframe.sources.items import name_of, spelled, words
+from shuffleframe.sources.items import in_fixed_order, name_of, spelled, words
 from shuffleframe.sources.lines import no_record, pool_of, values_of
 from shuffleframe.sources.pool import Pool, PooledSource, Values, survey
 from shuffleframe.sources.process import MAX_LINE, Launch
@@ -77,7 +77,7 @@ class ProgramSource(PooledSource):
         if form.start is not None:
             self._start = self._packed([spelled(name_of(each)) for each in read_start(form.start)])
             self._size = len(self._start)
-        self._named: set[object] = set(self._start)
+        self._named: set[object] = {*self._start, *self._pack}
         self._column = False  # whether its one shuffle runs down the page, an item a line
         self._cost = 0.0  # seconds a launch
         self._streams: list[_Stream] = []  # the one in use; copies of this source share the list
@@ -99,7 +99,9 @@ class ProgramSource(PooledSource):
         self._cost = (time.monotonic() - started) / len(pilot)
         sized = self._form.sized or "{size}" in self._program.command
         start, known = self._start, True
-        if not start:
+        if not start and self._shows_pack(pilot):
+            start, known = in_fixed_order(self._pack), False
+        elif not start:
             start, known = pool_of(pilot, self._size if sized else None, self._copies)
         self._settle(Pool(start, known), pilot)
         self._scanner = Scanner(self.layout)

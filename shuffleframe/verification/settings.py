@@ -9,6 +9,7 @@ from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
+from shuffleframe.cards.packs import unpacked
 from shuffleframe.contracts import Layout, StructuralCheck, UsageError
 from shuffleframe.contracts.text import unknown
 from shuffleframe.contracts.values import whole
@@ -79,14 +80,17 @@ class Settings:
 def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
     """From the arguments of `verify`, by name."""
     sizes = chosen_sizes(given["size"], given["sweep"])
-    deck = [given[name] for name in ("max_rank", "shape", "packs", "pairs")]
+    pack = None if given["pack"] is None else unpacked(given["pack"], "--pack")
+    deck = [given[name] for name in ("max_rank", "shape", "packs", "pairs")] + [pack]
     if len(sizes) > 1 and (given["shape"] or given["max_rank"]):
         raise UsageError("a shape or a max rank fixes the size, so it cannot go with several")
     if given["forks"] and given["reproducible"]:
         raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
     layouts = [layout_for(routine, size, *deck) for size in sizes]
-    sized = bool(sizes != [None] or given["max_rank"] or given["shape"])
-    form = Form(**{name: given[name] for name in (*_FORM, "timeout")}, sized=sized)
+    sized = bool(sizes != [None] or given["max_rank"] or given["shape"] or pack)
+    form = Form(
+        **{name: given[name] for name in (*_FORM, "timeout")}, sized=sized, packed=bool(pack)
+    )
     chosen, skipped = check_names(given["checks"]), check_names(given["skip"])
     expect, samples = expectation(routine, given["expect"]), given["samples"]
     question = {
@@ -121,14 +125,17 @@ def _deck_options(
     given: Mapping[str, Any], sizes: list[int | None], first: Layout, routine: Routine | None
 ) -> dict[str, Any]:
     counted = given["size"] is not None or given["sweep"] or given["max_rank"]
+    pack = given["pack"]
     board = first.shape if given["shape"] or not counted else None
     # Code may bring its own items, so a size that was not given is not put in its mouth.
-    implied = given["sweep"] or board or given["max_rank"] or not (counted or routine)
+    implied = given["sweep"] or board or given["max_rank"] or pack is not None
+    implied = implied or not (counted or routine)
     return {
         "size": None if implied else ",".join(f"{size or 52:.0f}" for size in sizes),
         "sweep": bool(given["sweep"]),
         "max_rank": given["max_rank"],
         "shape": board and "{}x{}".format(*board),
+        "pack": pack if isinstance(pack, str | os.PathLike | None) else list(first.labels or ()),
         "packs": given["packs"],
         "pairs": bool(given["pairs"]),
     }
@@ -136,7 +143,7 @@ def _deck_options(
 
 def replay(target: Target, options: Mapping[str, Any], command: str = "verify") -> str | None:
     """The command that runs a target with these options; None and False are left out."""
-    if target.argument is None or isinstance(options.get("start"), list):
+    if target.argument is None or any(isinstance(options.get(x), list) for x in ("start", "pack")):
         return None
     words = ["shuffleframe", command, *["--exec"] * isinstance(target.shuffle, Program)]
     words.append(target.argument)

@@ -1,6 +1,7 @@
 """`verify`: run a shuffle, judge it, and report."""
 
 from shuffleframe.cards.layouts import Shape
+from shuffleframe.cards.packs import Pack
 from shuffleframe.contracts import UsageError
 from shuffleframe.report import Report
 from shuffleframe.shuffling.routine import RoutineLike
@@ -23,6 +24,7 @@ def verify(
     sweep: bool = False,
     max_rank: int | None = None,
     shape: Shape | None = None,
+    pack: Pack | None = None,
     packs: int | None = None,
     pairs: bool = False,
     start: Start | None = None,
@@ -53,6 +55,7 @@ def verify(
     exec: instead, a shell command that prints one shuffle a line; {size} and {count} are filled in.
     size, max_rank, shape: what it shuffles: 52 items unless one of these says otherwise.
         `size` may be several sizes, and `sweep` tries 38, from 2 to past 65,536.
+    pack: instead, a pack such as "canasta", a file that lists the items, or the items themselves.
     packs, pairs: so many identical packs together, or every item twice.
     start: the items before the shuffle: a sequence, a text file, or "file.py:NAME".
     take: judge only the first so many items of each shuffle.

@@ -17,9 +17,10 @@ class IndexSequence(MutableSequence[int]):
 
     def _existing(self, index: Any) -> int:
         """The position of an item, as a list would read `index`."""
-        if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError(f"no index {index} among {len(self)} items")
-        return operator.index(index) % len(self)
+        length = len(self)
+        if not -length <= operator.index(index) < length:
+            raise IndexError(f"no index {index} among {length} items")
+        return operator.index(index) % length
 
     def _gap(self, index: int) -> int:
         """The position at which a list would insert."""

@@ -25,7 +25,11 @@ class NumpySequence(IndexSequence):
         self._array[self._existing(index)] = value
 
     def __delitem__(self, index: Any) -> None:
-        self._array = np.delete(self._array, self._existing(index))
+        position = self._existing(index)
+        if position in (0, len(self) - 1):  # a view, so that a draw copies nothing
+            self._array = self._array[:-1] if position else self._array[1:]
+        else:
+            self._array = np.delete(self._array, position)
 
     def insert(self, index: int, value: int) -> None:
         self._array = np.insert(self._array, self._gap(index), value)

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shuffleframe_plugins.backends.array import ArraySequence
 from shuffleframe_plugins.backends.linked import LinkedList
 from shuffleframe_plugins.backends.ndarray import NumpySequence
 
-each_kind = pytest.mark.parametrize("kind", [LinkedList, NumpySequence])
+each_kind = pytest.mark.parametrize("kind", [ArraySequence, LinkedList, NumpySequence])
 indices, values = st.integers(-8, 8), st.integers(0, 5)
 operations = st.one_of(
     st.builds(methodcaller, st.sampled_from(["__getitem__", "__delitem__", "pop"]), indices),

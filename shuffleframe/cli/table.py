@@ -1,0 +1,64 @@
+"""What `shuffle` and `deal` share: their options, shuffling, and showing cards."""
+
+import os
+import sys
+from random import Random
+from typing import Any
+
+import click
+
+from shuffleframe import registry
+from shuffleframe.cards import JOKER, Card, Deck, Suit
+from shuffleframe.cards.layouts import layout_for
+from shuffleframe.cards.packs import unpacked
+from shuffleframe.cli import completion
+from shuffleframe.contracts import BrokenShuffleError, Layout, ShuffleframeError
+from shuffleframe.contracts.text import describe, printable
+from shuffleframe.shuffling.routine import Routine
+
+_SYMBOLS = dict(zip(Suit, "♣♦♥♠", strict=True))
+# Spades take the terminal's own ink, since black may be its background.
+_COLOURS = {Suit.CLUBS: "green", Suit.DIAMONDS: "bright_blue", Suit.HEARTS: "bright_red"}
+
+backend = click.option(
+    "--backend",
+    default="array",
+    show_default=True,
+    metavar="NAME",
+    shell_complete=completion.names(registry.backends),
+    help="How to store the deck.",
+)
+
+
+def layout_of(routine: Routine | None, pack: str | None, **options: Any) -> Layout:
+    return layout_for(routine, pack=None if pack is None else unpacked(pack, "--pack"), **options)
+
+
+def apply(routine: Routine, deck: Deck, rng: Random | None) -> None:
+    try:
+        deck.shuffle(routine, rng)
+    except ShuffleframeError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise BrokenShuffleError(f"{routine} raised {describe(error)}") from error
+
+
+def faces(items: list[Any]) -> dict[Any, str]:
+    """How each item is printed: in colour on a terminal, and as plain text in a pipe."""
+    terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    coloured = terminal and not os.environ.get("NO_COLOR")
+    symbols = terminal and (sys.stdout.encoding or "").lower().startswith("utf")
+    return {item: _face(item, coloured, symbols) for item in set(items)}
+
+
+def between(items: list[Any]) -> str:
+    """What parts items on a line: a space, unless a name has one."""
+    return "; " if any(isinstance(item, str) and " " in item for item in items) else " "
+
+
+def _face(item: Any, coloured: bool, symbols: bool) -> str:
+    if not isinstance(item, Card):
+        text = printable(str(item))
+        return click.style(text, "magenta") if coloured and item is JOKER else text
+    text = f"{item.rank!s}{_SYMBOLS[item.suit]}" if symbols else str(item)
+    return click.style(text, _COLOURS.get(item.suit), bold=True) if coloured else text
