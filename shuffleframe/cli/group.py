@@ -1,6 +1,7 @@
 """The `shuffleframe` command itself: it finds subcommands, and turns errors into exit statuses."""
 
 import io
+import logging
 import sys
 import warnings
 from collections.abc import Iterator
@@ -77,3 +78,6 @@ def group() -> None:
     """
     if hasattr(sys.stdout, "reconfigure"):  # a name that the terminal cannot encode is no crash
         sys.stdout.reconfigure(errors="backslashreplace")
+    logger = logging.getLogger("shuffleframe")
+    logger.handlers, logger.propagate = [status.Teller()], False
+    logger.setLevel(logging.INFO)

@@ -1,5 +1,7 @@
 """Exit statuses, and saying what went wrong."""
 
+import logging
+import sys
 import traceback
 from collections.abc import Iterable
 from contextlib import suppress
@@ -20,6 +22,15 @@ def overall(statuses: Iterable[int]) -> int:
 def say(message: object) -> None:
     with suppress(OSError):  # with nobody listening, the exit status must still be right
         click.echo(printable(str(message)), err=True)
+
+
+class Teller(logging.Handler):
+    """Says what the library logs, in place of any progress bar on the line."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if sys.stderr.isatty():
+            click.echo("\r\x1b[K", err=True, nl=False)
+        say(record.getMessage())
 
 
 def explain(error: BaseException) -> int:

@@ -78,7 +78,7 @@ def _bar(subject: str) -> Iterator[Callable[[int, int], None]]:
         redirect_stdout=False,
         refresh_per_second=5,
     ) as bar:
-        task = bar.add_task(subject, total=None, state="starting (a first run compiles)")
+        task = bar.add_task(subject, total=None, state="starting")
         yield lambda done, planned: bar.update(
             task, completed=done, total=planned, state=f"{done:,} of {planned:,}"
         )

@@ -1,8 +1,11 @@
 """Hot loops, compiled on first use so that importing a check does not import Numba."""
 
 import functools
-import threading
+import logging
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -11,15 +14,6 @@ Array = np.ndarray[Any, np.dtype[Any]]
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-_lock = threading.Lock()
-
-
-@functools.cache
-def _dispatcher(function: Callable[..., Any]) -> Any:
-    import numba
-
-    return numba.njit(function, cache=True, nogil=True, error_model="numpy")
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -30,8 +24,41 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        with _lock:  # or two threads would each compile it
-            compiled: Callable[P, R] = _dispatcher(function)
-        return compiled(*args, **kwargs)
+        result: R = _dispatcher(function)(*args, **kwargs)
+        return result
 
     return call
+
+
+@functools.cache
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    return compiled(function, [function], error_model="numpy")
+
+
+def compiled(function: Callable[..., Any], parts: list[Any], **options: Any) -> Any:
+    """Numba's dispatcher for a function that is made of `parts`, cached on disk if it can be."""
+    import numba
+
+    dispatcher = numba.njit(function, nogil=True, **options)
+    # Loading from the cache imports each part's module by name.
+    if all(part.__module__ in sys.modules for part in parts):
+        with suppress(RuntimeError):  # no folder can be written to
+            dispatcher.enable_caching()
+            dispatcher.compile = functools.partial(_in_turn, dispatcher.compile, dispatcher)
+    return dispatcher
+
+
+def _in_turn(compile_or_load: Callable[[Any], Any], dispatcher: Any, signature: Any) -> Any:
+    """Two processes that write Numba's cache at once may file code under the wrong signature."""
+    from filelock import FileLock
+
+    with FileLock(Path(dispatcher.stats.cache_path, "numba.lock"), mode=0o666):
+        code = compile_or_load(signature)
+    if dispatcher.stats.cache_misses:
+        _say_compiling()
+    return code
+
+
+@functools.cache
+def _say_compiling() -> None:
+    logging.getLogger("shuffleframe").info("Compiling. Later runs start sooner.")

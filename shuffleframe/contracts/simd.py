@@ -14,11 +14,9 @@ import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from shuffleframe.contracts.kernel import Array
+from shuffleframe.contracts.kernel import Array, kernel
 
 LANES = 64
-
-compiled = numba.njit(cache=True, nogil=True)
 
 
 def _at(context: Any, builder: Any, kind: Any, array: Any, index: Any, lanes: int = LANES) -> Any:
@@ -103,7 +101,7 @@ def _turn(
     return numba.void(rows, index, index, columns, index, index), generate
 
 
-@compiled
+@kernel
 def transpose(rows: Array, columns: Array) -> None:
     height, width = rows.shape
     whole = height - height % 16 if width >= 8 else 0
@@ -116,7 +114,7 @@ def transpose(rows: Array, columns: Array) -> None:
             columns[i, r] = rows[r, i]
 
 
-@compiled
+@kernel
 def count_above(positions: Array, above: Array) -> None:
     """Add to `above[a, b]`, for a < b, the records in which `positions[a] < positions[b]`."""
     size, records = positions.shape
@@ -135,7 +133,7 @@ def count_above(positions: Array, above: Array) -> None:
                 above[a, b] += positions[a, r] < positions[b, r]
 
 
-@compiled
+@kernel
 def count_below(rows: Array, limits: Array, counts: Array) -> None:
     """Set `counts[k, i]` to the number of `rows[i]` that are below `limits[k, i]`."""
     size, records = rows.shape
@@ -149,7 +147,7 @@ def count_below(rows: Array, limits: Array, counts: Array) -> None:
             counts[k, i] = count
 
 
-@compiled
+@kernel
 def undo_swaps(columns: Array) -> int:
     """From the last position i up, put its item wherever i stands above it.
 

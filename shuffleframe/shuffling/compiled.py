@@ -2,16 +2,15 @@
 
 import functools
 import hashlib
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-import numba
 from numba.extending import intrinsic, register_jitable
 
 from shuffleframe.contracts import Array, Strategy, UsageError
+from shuffleframe.contracts.kernel import compiled
 from shuffleframe.shuffling.dependencies import dependencies
 from shuffleframe.shuffling.rng import stack_rng
 from shuffleframe.shuffling.twin import STATE_WORDS
@@ -69,10 +68,8 @@ def _compile(functions: tuple[FunctionType, ...], digest: str) -> Driver:
     key = hashlib.sha256(digest.encode() + ours).hexdigest()
     drive = FunctionType(_drive.__code__, {**globals(), "shuffle": functions[0]})
     drive.__qualname__ = f"drive_{key[:24]}"
-    # Loading from the cache imports each function's module by name.
-    cache = all(function.__module__ in sys.modules for function in functions)
-    compiled: Driver = numba.njit(drive, nogil=True, cache=cache)
-    return compiled
+    driver: Driver = compiled(drive, list(functions))
+    return driver
 
 
 def _make_callable(function: FunctionType) -> None:

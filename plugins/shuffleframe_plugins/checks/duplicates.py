@@ -1,7 +1,7 @@
 """Duplicates: does the same order come up again sooner than it should?
 
 Each order has two independent 64-bit hashes. To bound memory, a tally keeps only the orders
-whose first hash starts with `level` zero bits, raising the level whenever it is full. An order
+whose first hash starts with `level` zero bits, raising the level as the run grows. An order
 and its repeats are kept or dropped together, and tallies merge exactly.
 
 The number of repeats is a sum of independent Bernoulli variables (Vatutin and Mikhailov, 1982),
@@ -20,7 +20,7 @@ from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.layout import TABLE_LIMIT
 from shuffleframe.contracts.text import about, counted
 
-CAPACITY = 2**21
+CAPACITY = 2**22  # 64 MiB; a seed of b bits shows by about 2^(b - 21) shuffles
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
 
 
@@ -85,19 +85,23 @@ class Duplicates(sf.Check):
         return None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        record = _canonical(batch).view(np.uint8)
-        words = np.zeros((len(batch), -(-record.shape[1] // 8)), np.uint64)
-        words.view(np.uint8)[:, : record.shape[1]] = record
         hashes = np.empty((2, len(batch)), np.uint64)
-        _hash(words, hashes)
-        return self.merge({"level": np.zeros(1, np.int64), "hashes": hashes})
+        _hash(*_words(_canonical(batch)), hashes)
+        # So long a run has outgrown the lower levels, and a worker need not send them.
+        level = max(((batch.start + len(batch)) // self.capacity).bit_length() - 1, 0)
+        return self.merge({"level": np.array([level]), "hashes": hashes})
 
     def merge(self, *tallies: Tally) -> Tally:
         level = max(int(each["level"][0]) for each in tallies)
-        hashes = np.hstack([_selected(each["hashes"], level) for each in tallies])
-        while hashes.shape[1] > self.capacity and level < 64:
+        while True:
+            largest = np.uint64(2 ** (64 - level) - 1)
+            kept = sum(_count_selected(each["hashes"][0], largest) for each in tallies)
+            if kept <= self.capacity or level == 64:
+                break
             level += 1
-            hashes = _selected(hashes, level)
+        hashes, filled = np.empty((2, kept), np.uint64), 0
+        for each in tallies:
+            filled = _select(each["hashes"], largest, hashes, filled)
         return {"level": np.array([level]), "hashes": hashes}
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
@@ -125,19 +129,44 @@ def count_repeats(hashes: Array) -> int:
     return int((suspects[:, 1:] == suspects[:, :-1]).all(axis=0).sum())
 
 
-def _selected(hashes: Array, level: int) -> Array:
+def _words(records: Array) -> tuple[Array, Array]:
+    """Views of each record's bytes, eight at a time, and of its last eight."""
+    data = np.ascontiguousarray(records).view(np.uint8)
+    if data.shape[1] < 8:
+        data = np.pad(data, ((0, 0), (0, 8 - data.shape[1])))
+    count, width = data.shape
     return (
-        np.compress(hashes[0] < np.uint64(2 ** (64 - level)), hashes, axis=1) if level else hashes
+        np.ndarray((count, (width - 1) // 8), "<u8", data, 0, (width, 8)),
+        np.ndarray(count, "<u8", data, width - 8, (width,)),
     )
 
 
 @sf.kernel
-def _hash(words: Array, hashes: Array) -> None:
+def _hash(words: Array, last: Array, hashes: Array) -> None:
     """Two chains of multiply and fold, with unrelated constants."""
     for r in range(len(words)):
         a = b = np.uint64(0)
-        for word in words[r]:
+        for k in range(words.shape[1] + 1):
+            word = words[r, k] if k < words.shape[1] else last[r]
             a = (a ^ word) * np.uint64(0xBF58476D1CE4E5B9)
             b = (b + word) * np.uint64(0x9E3779B97F4A7C15)
             a, b = a ^ a >> np.uint64(32), b ^ b >> np.uint64(29)
         hashes[0, r], hashes[1, r] = a * np.uint64(0x94D049BB133111EB), b
+
+
+@sf.kernel
+def _count_selected(keys: Array, largest: np.uint64) -> int:
+    count = 0
+    for r in range(len(keys)):
+        count += keys[r] <= largest
+    return count
+
+
+@sf.kernel
+def _select(hashes: Array, largest: np.uint64, kept: Array, filled: int) -> int:
+    """Append to `kept`. Every order is written, since a branch would be guessed wrong."""
+    for r in range(hashes.shape[1]):
+        if filled < kept.shape[1]:
+            kept[0, filled], kept[1, filled] = hashes[0, r], hashes[1, r]
+            filled += hashes[0, r] <= largest
+    return filled
