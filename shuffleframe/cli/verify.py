@@ -106,9 +106,18 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
     help="After a failure, do not draw more shuffles to find the cause.",
 )
 @options.seed
+@heading("Long runs")
+@click.option("--time", metavar="SPAN", help="Draw for so long instead: 90s, 10m, 1h30m.")
 @click.option(
-    "--jobs", type=int, metavar="N", help="Threads for a compiled strategy.  [default: all cores]"
+    "--checkpoint",
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Save the run here as it goes, and resume from here.",
 )
+@click.option(
+    "--jobs", type=int, metavar="N", help="Threads or processes to draw on.  [default: all cores]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Draw on this Dask cluster instead.")
 @options.plugin
 @options.output
 def verify(
@@ -132,12 +141,15 @@ def verify(
       shuffleframe verify 'riffle*7,cut' --samples 1M --seed 1
       shuffleframe verify engine.py:Deck.shuffle --items cards
       shuffleframe verify 'handins/*/deck.py:out_shuffle' --expect faro-out
+      shuffleframe verify game.py:shuffle --time 8h --checkpoint run.npz
       shuffleframe verify --exec 'node deal.js {size} {count}'
     """
     output, waiting = Output(out, formats, no_report, as_json), expanded(subjects)
     if command is not None and subjects:
         raise UsageError("give subjects or --exec, and not both; quote the whole command")
     waiting = [command] if command is not None else waiting or list(BUILT_IN)
+    if settings["checkpoint"] and len(waiting) > 1:
+        raise UsageError("a checkpoint holds the run of one subject, so name just one")
     grader, statuses = Grader(settings, several=len(waiting) > 1), []
     while waiting:
         subject = waiting.pop(0)

@@ -3,10 +3,11 @@
 Nothing here seeds or draws from `random` or `numpy.random`, which may be the function's own.
 """
 
+import functools
 import itertools
 import math
 import reprlib
-import struct
+from array import array
 from collections.abc import Sequence
 from random import Random
 from typing import Any
@@ -48,7 +49,7 @@ class FunctionSource(Source):
         self._shape = layout.shape if rows else None
         self._faces = faces and Faces(faces)
         self._start = list(range(layout.size))
-        self._pack = struct.Struct(f"={layout.size}{'B' if layout.size <= 256 else 'I'}").pack
+        self._pack = bytes if layout.size <= 256 else functools.partial(array, "I")
 
     def prepare(self, seed: int) -> None:
         if not (self.seeded or self.counted):
@@ -70,23 +71,25 @@ class FunctionSource(Source):
         return self.reordered(self._start, self._rngs.make(seed))
 
     def draw(self, chunk: Chunk) -> Array:
-        rng = self._rngs.make(chunk.seed)
+        rng, start, pack = self._rngs.make(chunk.seed), self._start, self._pack
         packed = bytearray()  # each order is copied out at once: the function may reuse its list
-        for number in range(chunk.start, chunk.start + chunk.count):
-            self._counter.value = number
-            cards = self._shuffle(self._start, rng)
+        for self._counter.value in range(chunk.start, chunk.start + chunk.count):
+            cards = self._shuffle(start, rng)
             try:
-                packed += self._pack(*cards)
-            except (struct.error, TypeError):
-                packed += self._pack(*as_order(self._start, cards, self.layout.label))
+                packed += pack(cards if len(cards) == len(start) else self._checked(cards))
+            except (OverflowError, TypeError, ValueError):
+                packed += pack(self._checked(cards))
         orders = np.frombuffer(packed, self.layout.dtype).reshape(chunk.count, -1)
         if (broken := first_broken(orders)) >= 0:
-            as_order(self._start, orders[broken].tolist(), self.layout.label)
+            self._checked(orders[broken].tolist())
         return orders
 
     def reordered(self, order: list[int], rng: Any) -> list[int]:
         """Shuffle cards that are already in some order."""
         return as_order(order, self._shuffle(order, rng), self.layout.label)
+
+    def _checked(self, cards: list[Any]) -> list[int]:
+        return as_order(self._start, cards, self.layout.label)
 
     def _fresh(self, order: list[int]) -> list[Any]:
         cards = self._faces.of(order) if self._faces else order.copy()
@@ -96,7 +99,7 @@ class FunctionSource(Source):
     def _shuffle(self, order: list[int], rng: Any) -> list[Any]:
         cards = self._fresh(order)
         try:
-            if is_result(result := self._call(cards, rng)):
+            if (result := self._call(cards, rng)) is not None and is_result(result):
                 cards = result if type(result) is list else self._listed(result)
             if not self._shape and cards and type(cards[0]) is not int:
                 cards = _ungrouped(cards)

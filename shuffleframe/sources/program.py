@@ -23,6 +23,7 @@ from shuffleframe.stats import budget
 
 GLANCES = 6  # lines that show what a program's items are
 PILOT_COUNT = 256
+MAX_COUNT = 2**31 - 1  # that a program is asked for in one launch: it may read an int
 # Seconds to spend by default on a program that must be started for each shuffle: as a rule, at
 # most for the sake of reaching a verdict, and if even that would not reach one.
 USUAL, MOST, FUTILE = 10, 300, 30
@@ -152,7 +153,9 @@ class ProgramSource(PooledSource):
             return [self._read(line) for line in itertools.islice(lines, count)]
 
     def _launched(self, count: int) -> Launch:
-        return Launch(self._program.line(self._size, count), self._form.timeout or TIMEOUT)
+        return Launch(
+            self._program.line(self._size, min(count, MAX_COUNT)), self._form.timeout or TIMEOUT
+        )
 
     def _launches(self, count: int) -> Generator[bytes, None, None]:
         while True:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from typing import Any
 
 import numpy as np
 from numba.core.errors import NumbaError
@@ -32,6 +33,10 @@ class CompiledSource(Source):
             (driver(step.strategy), tuple(step.arguments().values()), step.repeats)
             for step in routine.steps
         ]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles for itself."""
+        return CompiledSource, (self._routine, self.layout)
 
     def prepare(self, seed: int) -> None:
         """Replay some shuffles on lists, where slices are copies and integers never overflow."""

@@ -1,5 +1,6 @@
 """Asking the diagnoses why a shuffle failed."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -13,8 +14,9 @@ from shuffleframe.sources.base import Chunk
 from shuffleframe.verification import schedule
 from shuffleframe.verification.executor import in_order, threads
 from shuffleframe.verification.ledger import Entry, Ledger
+from shuffleframe.verification.sampling import Progress
 from shuffleframe.verification.settings import Settings
-from shuffleframe.verification.trial import Progress, Trial
+from shuffleframe.verification.trial import Trial
 
 T = TypeVar("T")
 
@@ -29,7 +31,8 @@ class _SourceCase(Case):
         super().__init__(source.layout, failed, min(each.samples for each in failures))
         self.expected, self.counted = trial.expected, source.counted
         self._source, self._settings, self._progress = source, settings, progress
-        self._seconds = max(PATIENCE, 3 * trial.seconds)
+        left = (settings.time or math.inf) - trial.seconds
+        self._seconds = max(PATIENCE, min(3 * trial.seconds, left))
         self._trial, self.drawn = trial, 0
         self.closer: Ledger | None = None
 

@@ -20,11 +20,17 @@ def threads(source: Source, jobs: int) -> int:
     return jobs if source.parallel and jobs > 1 else 0
 
 
+def keep_memory() -> None:
+    """Freeing one large block teaches glibc to keep smaller ones.
+
+    It would hand each chunk's arrays back to the system, and fault them in again.
+    """
+    np.empty(30 * 2**20, np.uint8)
+
+
 def in_order(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator[R, None, None]:
     """`map(work, tasks)` on `jobs` threads, or on this one if `jobs` is 0. Close it to stop."""
-    # Freeing one large block teaches glibc to keep smaller ones, instead of handing each chunk's
-    # arrays back to the system and faulting them in again.
-    np.empty(30 * 2**20, np.uint8)
+    keep_memory()
     if not jobs:
         yield from map(work, tasks)
         return

@@ -26,7 +26,7 @@ from shuffleframe.loading import GATES, is_ours
 from shuffleframe.report import Report
 from shuffleframe.sources.base import first_broken
 from shuffleframe.sources.process import ending, kill_group
-from shuffleframe.verification.trial import Progress
+from shuffleframe.verification.sampling import Progress
 from shuffleframe.verification.verify import verify
 
 BEAT = 0.1  # seconds between looks at what the subject is doing

@@ -1,5 +1,6 @@
 """The tallies of one run, and what each look makes of them."""
 
+import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ class Ledger:
     def __init__(
         self, checks: Sequence[Check], layout: Layout, looks: list[int], alpha: float
     ) -> None:
-        self._checks, self._layout, self._looks, self._alpha = checks, layout, looks, alpha
+        self._checks, self._layout, self.looks, self._alpha = checks, layout, looks, alpha
         self._lifted = {each.name for each in checks if self._lifts(each)}
         self._tallied = [each for each in checks if self._applies(each, self._layout_of(each))]
         # Ctrl-C may come between any two lines, so each of these changes in a single step.
@@ -46,9 +47,34 @@ class Ledger:
             for check in self._tallied
         }
 
+    def merged(self, entries: Sequence[Entry]) -> Entry:
+        """One entry for several consecutive ones."""
+        if len(entries) == 1:
+            return entries[0]
+        return sum(count for count, _ in entries), {
+            check.name: check.merge(*(tallies[check.name] for _, tallies in entries))
+            for check in self._tallied
+        }
+
+    def blank(self) -> "Ledger":
+        """A ledger that tallies as this one does, and holds nothing."""
+        ledger = copy.copy(self)
+        ledger._entries, ledger._judged = [], (0, {})
+        return ledger
+
+    def state(self) -> tuple[Entry, int, list[Result]]:
+        """The tallies, the samples at the last look, and its results: what `restore` takes."""
+        return (self.samples, self._merge()), self._judged[0], list(self._judged[1].values())
+
+    def restore(self, entry: Entry, judged: int, results: list[Result]) -> None:
+        self._entries = [entry]
+        self._judged = judged, {(each.check, each.name.partition(":")[2]): each for each in results}
+        if judged < self.samples and self.samples in self.looks:  # it was stopped at a look
+            self._judge()
+
     def add(self, entry: Entry) -> None:
         self._entries.append(entry)
-        if self.samples in self._looks:
+        if self.samples in self.looks:
             self._judge()
         elif _bytes(entry) * (len(self._entries) - 1) >= max(MERGE_BYTES, _bytes(self._entries[0])):
             self._merge()  # not sooner, or a tally that grows would be copied for every chunk
@@ -68,7 +94,7 @@ class Ledger:
         return results
 
     def _applies(self, check: Check, layout: Layout) -> bool:
-        looks = (Look(layout, samples, self._alpha) for samples in self._looks)
+        looks = (Look(layout, samples, self._alpha) for samples in self.looks)
         return any(check.skip_reason(look) is None for look in looks)
 
     def _lifts(self, check: Check) -> bool:
@@ -83,12 +109,7 @@ class Ledger:
         return Look(self._layout_of(check), self.samples, self._alpha)
 
     def _merge(self) -> dict[str, Tally]:
-        if len(self._entries) > 1:
-            merged = {
-                check.name: check.merge(*(tallies[check.name] for _, tallies in self._entries))
-                for check in self._tallied
-            }
-            self._entries = [(self.samples, merged)]
+        self._entries = [self.merged(self._entries)]
         return self._entries[0][1]
 
     def _judge(self) -> None:
@@ -97,7 +118,7 @@ class Ledger:
         weights = sum(check.weight for check in applying)
         for check in applying:
             findings = _findings(check, tallies[check.name], self._look(check))
-            share = budget.per_look(self._alpha, len(self._looks)) * check.weight / weights
+            share = budget.per_look(self._alpha, len(self.looks)) * check.weight / weights
             for finding in findings:
                 threshold = share / len(findings) / finding.margin
                 result = result_of(check, finding, self._layout, self.samples, threshold)

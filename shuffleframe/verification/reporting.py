@@ -18,7 +18,7 @@ def report_on(
     verdict, summary = _conclusion(settings, trials)
     lead, interrupted = featured(trials), any(trial.interrupted for trial in trials)
     seed = settings.seed if lead.source.seeded else None
-    steady = all(trial.source.reproducible and not trial.hurried for trial in trials)
+    steady = all(trial.source.reproducible and not trial.cut for trial in trials)
     return Report(
         subject=target.name,
         key=key(target, settings),
@@ -74,7 +74,10 @@ def _notes(target: Target, settings: Settings, trials: list[Trial]) -> list[str]
             trial.interrupted for trial in trials
         ),
         "The shuffles came slowly, so fewer were drawn. --samples and --timeout allow more.": any(
-            trial.hurried for trial in trials
+            trial.cut == "slow" for trial in trials
+        ),
+        "The run ended when its time was up, so a rerun may draw more or fewer shuffles.": any(
+            trial.cut == "time" for trial in trials
         ),
         "The order before the shuffle is not known, so the items were taken in sorted order. "
         "That is valid, but weaker, and it names fewer causes: give the order with --start.": (

@@ -6,6 +6,7 @@ from shuffleframe.contracts import Layout
 from shuffleframe.sources.base import Chunk
 from shuffleframe.stats import budget
 
+MAX_SAMPLES = 2**48
 FIRST_LOOK = 64
 CHUNK_ITEMS = 2**21  # small enough for the cache, and large enough that Python hardly counts
 CHUNK_RECORDS = 2**16
@@ -32,10 +33,17 @@ def default_samples(layout: Layout, quick: bool = False) -> int:
     return min(2**20, _power_of_two((2**24 if layout.binned else 2**26) // layout.size))
 
 
-def chunks(size: int, samples: int, seed: int) -> Iterator[Chunk]:
-    index, start, look = 0, 0, first_look(size)
+def most_samples(layout: Layout) -> int:
+    """A shuffle adds at most size^2 to a counter, which has 63 bits."""
+    return min(MAX_SAMPLES, _power_of_two(2**62 // layout.size**2))
+
+
+def chunks(size: int, samples: int, seed: int, done: int = 0) -> Iterator[Chunk]:
+    """Those of a run of `samples` that come after the first `done` records."""
+    index, start, look, largest = 0, 0, first_look(size), largest_chunk(size)
     while start < samples:
         look *= 2 if start == look else 1
-        count = min(largest_chunk(size), look - start, samples - start)
-        yield Chunk(index, start, count, seed)
+        count = min(largest, look - start, samples - start)
+        if start >= done:
+            yield Chunk(index, start, count, seed)
         index, start = index + 1, start + count

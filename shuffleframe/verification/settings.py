@@ -12,7 +12,7 @@ from shuffleframe.cards.layouts import layout_for
 from shuffleframe.cards.packs import unpacked
 from shuffleframe.contracts import Layout, StructuralCheck, UsageError
 from shuffleframe.contracts.text import unknown
-from shuffleframe.contracts.values import whole
+from shuffleframe.contracts.values import duration, whole
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.sources.form import Form
 from shuffleframe.sources.program import Program
@@ -21,7 +21,6 @@ from shuffleframe.verification import schedule
 from shuffleframe.verification.sizes import chosen_sizes
 
 ALPHA = 0.001
-MAX_SAMPLES = 2**48
 MAX_JOBS = 1024
 EXPECTATIONS = ("uniform", "deterministic")
 
@@ -51,6 +50,7 @@ class Settings:
     reproducible: bool = False
     forks: bool = False
     quick: bool = False
+    time: float | None = None
     question: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -68,12 +68,15 @@ class Settings:
         return {
             "samples": self.samples,
             "quick": self.quick and not self.samples,
+            "time": self.time and f"{self.time:.9g}s",
             "alpha": None if self.alpha == ALPHA else self.alpha,
             "timeout": self.form.timeout and f"{self.form.timeout:g}",
             "keep_going": self.keep_going,
         }
 
     def samples_for(self, layout: Layout) -> int:
+        if self.time and not self.samples:
+            return schedule.most_samples(layout)
         return self.samples or schedule.default_samples(layout, self.sweep or self.quick)
 
 
@@ -93,6 +96,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
     )
     chosen, skipped = check_names(given["checks"]), check_names(given["skip"])
     expect, samples = expectation(routine, given["expect"]), given["samples"]
+    most = min(map(schedule.most_samples, layouts))
     question = {
         **_deck_options(given, sizes, layouts[0], routine),
         **{name: getattr(form, name) for name in _FORM},
@@ -108,7 +112,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
         expect=expect,
         backend=None if given["backend"] is None else registry.backends[given["backend"]].name,
         left_out=left_out(chosen, skipped),
-        samples=None if samples is None else whole("samples", samples, 1, MAX_SAMPLES),
+        samples=None if samples is None else whole("samples", samples, 1, most),
         seed=checked_seed(given["seed"]),
         alpha=checked_alpha(given["alpha"]),
         jobs=checked_jobs(given["jobs"]),
@@ -117,6 +121,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
         reproducible=bool(given["reproducible"]),
         forks=bool(given["forks"]),
         quick=bool(given["quick"]),
+        time=None if given["time"] is None else duration(given["time"]),
         question=question,
     )
 

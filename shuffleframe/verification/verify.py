@@ -1,5 +1,9 @@
 """`verify`: run a shuffle, judge it, and report."""
 
+import os
+from pathlib import Path
+from typing import Any
+
 from shuffleframe.cards.layouts import Shape
 from shuffleframe.cards.packs import Pack
 from shuffleframe.contracts import UsageError
@@ -8,12 +12,15 @@ from shuffleframe.shuffling.routine import RoutineLike
 from shuffleframe.sources.form import Start
 from shuffleframe.sources.program import Program
 from shuffleframe.sources.target import resolve
+from shuffleframe.verification.checkpoint import Checkpoint
 from shuffleframe.verification.diagnosis import diagnose as find_causes
 from shuffleframe.verification.reporting import report_on
+from shuffleframe.verification.sampling import Means, Progress
 from shuffleframe.verification.settings import ALPHA, Names, settings_for
 from shuffleframe.verification.sizes import Sizes
-from shuffleframe.verification.trial import Progress, run_trials
+from shuffleframe.verification.trial import run_trials
 from shuffleframe.verification.verdict import featured
+from shuffleframe.verification.workers import cluster_at
 
 
 def verify(
@@ -40,9 +47,13 @@ def verify(
     skip: Names | None = None,
     samples: int | None = None,
     quick: bool = False,
+    time: float | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     alpha: float = ALPHA,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    client: Any = None,
     timeout: float | None = None,
     keep_going: bool = False,
     diagnose: bool = True,
@@ -69,9 +80,13 @@ def verify(
     checks, skip: the only statistical checks to run, and checks not to run.
     samples: the most shuffles to judge at each size; 2^20 by default, and fewer for long lists.
     quick: by default draw fewer, as suits a test: 2^15 of 52 items, but always enough to pass.
+    time: instead, draw for so many seconds, or for "10m"; with `samples`, until either runs out.
+    checkpoint: a file in which the run is saved as it goes, and from which it is resumed.
     seed: for the `rng` that the subject is handed; random by default, and reported.
     alpha: the most that the chance of failing a fair shuffle may be, for all checks and sizes.
-    jobs: threads for a compiled strategy; every core by default. The report does not depend on it.
+    jobs: threads for a compiled strategy, or processes for a long run of a function that a seed
+        decides; every core by default. The report does not depend on it.
+    scheduler, client: the address of a Dask cluster to draw on instead, or a client of one.
     timeout: the seconds that a program may be silent, and after which no more is drawn.
     keep_going: draw all the samples, even after a check has failed.
     diagnose: after a failure, draw more shuffles to find the cause.
@@ -82,9 +97,16 @@ def verify(
     given = dict(locals())
     if (subject is None) == (exec is None):
         raise UsageError("give a subject or a program to run, and not both")
-    with resolve(Program(exec or "") if subject is None else subject) as target:
+    # Now, since importing the subject may change folder.
+    file = None if checkpoint is None else Path(checkpoint).absolute()
+    with (
+        resolve(Program(exec or "") if subject is None else subject) as target,
+        cluster_at(scheduler, client) as cluster,
+    ):
         settings, progress = settings_for(target.routine, given), progress or _quietly
-        trials = run_trials(target, settings, progress)
+        saved = Checkpoint(file, target, settings, seeded=seed is not None) if file else None
+        settings = saved.settings if saved else settings
+        trials = run_trials(target, settings, Means(cluster, saved), progress)
         lead = featured(trials)
         wanted = diagnose and lead.failures and not trials[-1].interrupted
         causes, notes = find_causes(lead, settings, progress) if wanted else ([], [])
