@@ -32,6 +32,13 @@ def conclude(results: list[Result], layout: Layout, records: int) -> tuple[Verdi
     )
 
 
+def avoids_the_last(results: list[Result]) -> bool:
+    return any(
+        each.name == "serial-overlap" and each.status == "fail" and (each.statistic or 0) < 0
+        for each in results
+    )
+
+
 def _event(cell: Result, layout: Layout) -> str:
     if layout.binned:
         then = "are drawn" if cell.check == "frequency" else "land in another"

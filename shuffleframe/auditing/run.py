@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from shuffleframe import registry
-from shuffleframe.auditing.conclusion import conclude
+from shuffleframe.auditing.conclusion import avoids_the_last, conclude
 from shuffleframe.contracts import Batch, Case, Cause, Check, UsageError
 from shuffleframe.contracts.text import describe
 from shuffleframe.records.files import is_path
@@ -33,6 +33,8 @@ def audit(
     *,
     columns: str | int | Iterable[str | int] | None = None,
     sheet: str | None = None,
+    rows: int | None = None,
+    group_by: str | int | None = None,
     take: int | None = None,
     pool: int | None = None,
     pack: Items | None = None,
@@ -54,6 +56,7 @@ def audit(
     log: a path, "-" for standard input, or an array or list with a record in each row.
     columns: those that hold a record: names or numbers from 1, with ranges such as "2-7".
     sheet: the sheet of a workbook, or the key of a JSON list.
+    rows, group_by: a record is so many rows, or the successive rows that agree in this column.
     take: judge only so many items from the start of each record.
     pool, pack, packs: what is drawn from: 1 to `pool`, or a pack (a name, a file or the items),
         or so many packs together.
@@ -73,6 +76,8 @@ def audit(
     request = Request(
         columns=_joined(columns, ","),
         sheet=sheet,
+        rows=rows,
+        group_by=_joined(group_by, ","),
         take=take,
         pool=pool,
         pack=pack if pack is None or is_path(pack) else tuple(pack),  # type: ignore[arg-type]
@@ -100,6 +105,11 @@ def audit(
     if worth_lifting(found.layout):
         notes.append(
             "Checks on whole orders ran with what the log does not show filled in at random."
+        )
+    if verdict == "fail" and not request.rows and avoids_the_last(results):
+        notes.append(
+            "Warning: the records avoid the one before. So do hands from one deck or shoe, and "
+            "tracks from one playlist: if these are such, join them with --group-by or --rows."
         )
     replay = path and _replay(path, request, alpha)
     return Report(

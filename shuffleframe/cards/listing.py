@@ -12,11 +12,14 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, LogFile
 
 MAX_PACK = 2**22
+DECK_LINES = 200  # more than a card game's deck list has
 
 _RANGE = re.compile(r"\s*(\d{1,18})(?:-|\.\.)(\d{1,18})\s*")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?P<name>\S.*)", re.I)
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})", re.I)
 _PRINTING = re.compile(r" \([A-Z0-9]{3,5}\)( \S+)?$")  # a deck list's set and collector number
+_SIDEBOARD = re.compile(r"(//\s*)?(sideboard[\W\d]*$|sb: )", re.I)
+_SECTION = re.compile(r"[^\W\d][^\d:(]*(\(\d+\):?|:\s*\d*)")  # "Creatures (24)", "Energy: 12"
 _HEADINGS = ("deck", "main", "maindeck", "main deck", "mainboard", "card", "name", "item", "title")
 
 
@@ -71,13 +74,28 @@ def _lines(file: LogFile) -> Iterator[str]:
 
 def _entries(written: Iterator[str]) -> list[str]:
     """Without blank lines, comments, a heading or a sideboard."""
+    bare = [each.strip(" \t\n,;").replace('"', "") for each in written]
+    deck_list = 2 * len(_counts(bare)) > sum(map(bool, bare[:DECK_LINES]))
     lines: list[str] = []
-    for line in (each.strip(" \t\n,;").replace('"', "") for each in written):
-        if fold(line).rstrip(":") == "sideboard":
+    for at, line in enumerate(bare):
+        if _SIDEBOARD.match(line) or (deck_list and not line and _at_sideboard(bare, at)):
             break
-        if line and not line.startswith(("# ", "//")) and (lines or fold(line) not in _HEADINGS):
+        section = deck_list and _SECTION.fullmatch(line)
+        heading = section or (not lines and fold(line) in _HEADINGS)
+        if line and not heading and not line.startswith(("# ", "//")):
             lines.append(line)
     return lines
+
+
+def _counts(lines: list[str]) -> list[int]:
+    found = (_COUNT_FIRST.fullmatch(line[:1000]) for line in lines[:DECK_LINES])
+    return [int(each["count"]) for each in found if each]
+
+
+def _at_sideboard(lines: list[str], blank: int) -> bool:
+    """After 60 cards and a blank line, up to 15 more are a sideboard."""
+    short = len(lines) < DECK_LINES
+    return short and sum(_counts(lines[:blank])) == 60 and sum(_counts(lines[blank:])) <= 15
 
 
 def _counted(lines: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ _SUITS = re.compile(r"\.".join(["([2-9tjqka]{0,13})"] * 4))  # a hand as bridge 
 _BETWEEN = re.compile(r"[\s,;|/+:\[\]{}'\"]+|(?<=\w)[-\u2013](?=\w)|\s[-\u2013]\s|^\(|\)$")
 _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)\"""")
 _RANK_WORDS = {word: rank for rank in Rank for word in (rank.name.lower(), str(rank).lower())}
+_RANK_WORDS["t"] = Rank(10)
 _SUIT_WORDS = {word: suit for suit in Suit for word in (suit.name.lower(), suit.value.lower())}
 _NOTHING = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "-", "?"])
 
@@ -35,6 +36,8 @@ def identify(text: str) -> int | str:
         return int(float(plain))
     if _CARD.fullmatch(plain):
         return str(Card.parse(plain))
+    if _CARD.fullmatch(plain[1:] + plain[:1]) and not plain[0].isalpha():  # ♠A; but C2 is a label
+        return str(Card.parse(plain[1:] + plain[:1]))
     rank, _, suit = plain.replace("_", " ").replace(" of ", " ").partition(" ")
     if rank in _RANK_WORDS and suit in _SUIT_WORDS:
         return str(Card(_RANK_WORDS[rank], _SUIT_WORDS[suit]))

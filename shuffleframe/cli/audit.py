@@ -21,6 +21,13 @@ from shuffleframe.cli.output import Output
     help="Those that hold a record: names or numbers from 1, as in 2-7 or a,b,c; a key for JSON.",
 )
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook, or the key of a JSON list.")
+@click.option(
+    "--rows",
+    type=options.count,
+    metavar="N",
+    help="A record is N rows. 1 vouches that each row had a shuffle of its own.",
+)
+@click.option("--group-by", metavar="COLUMN", help="A record is the rows that agree in COLUMN.")
 @click.option("--take", type=options.count, metavar="K", help="Judge each record's first K items.")
 @heading("What was drawn from")
 @click.option("--pool", type=options.count, metavar="N", help="The draws are from 1 to N.")
@@ -65,8 +72,8 @@ def audit(
 ) -> None:
     """Read each FILE of shuffles, deals or draws, and say whether they are fair.
 
-    A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx or PBN, and may be gzipped; - is standard
-    input. Try it with no options: where one is needed, the message names it.
+    A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx, PBN or a poker hand history, and may be
+    gzipped; - is standard input. Try it with no options: where one is needed, the message names it.
 
     \b
     Examples:

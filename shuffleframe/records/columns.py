@@ -1,25 +1,21 @@
-"""Which columns hold the records, and how their cells split into items."""
+"""Which columns hold the records."""
 
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from shuffleframe.cards.spelling import fold, identify, split_labels, split_plain
+from shuffleframe.cards.spelling import fold, identify, split_plain
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
 from shuffleframe.contracts.text import abridged
-from shuffleframe.records.items import is_blank
 from shuffleframe.records.request import Request
 from shuffleframe.records.sheet import Sheet
+from shuffleframe.records.splitting import Splitter, attached, splitter_of
 
 WIDE = 4096  # columns; nobody adds a date or a serial number to such a row
 EDGE = 3  # other columns that may adjoin a record, on either side
-SEPARATORS = ("|", ";", "\t", ",", " > ", " -> ", " / ")
-
-Splitter = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -70,6 +66,10 @@ def choose(sheet: Sheet, request: Request) -> Columns:
         return Columns(range(sheet.width), open=True)
     down = request.one_order and len(sheet.sample) > 1
     found = _orders(sheet) if down else _candidates(sheet)
+    if request.group_by:
+        found = _within_groups(sheet, found, sheet.column(request.group_by)[0])
+    if len(found) > 1 and not down:
+        found = [each for each in found if not _repeats(sheet, each)] or found
     if len(found) != 1:
         raise _ask(sheet, found)
     return _columns(sheet, found[0], request, guessed=True)
@@ -97,30 +97,41 @@ def _columns(sheet: Sheet, indices: list[int], request: Request, guessed: bool =
     if len(indices) > WIDE:
         return Columns(indices)
     whole_cells = request.one_order and len(sheet.sample) > 1
-    splitters = [None if whole_cells else _splitter(sheet, at, len(indices) == 1) for at in indices]
+    alone = len(indices) == 1
+    splitters = [None if whole_cells else splitter_of(sheet, at, alone) for at in indices]
     if any(splitters):
         return Columns(indices, splitters)
+    if guessed and not alone:
+        ends = {at: attached(sheet, at, indices) for at in (indices[0] - 1, indices[-1] + 1)}
+        if any(ends.values()):
+            indices = sorted([*indices, *filter(ends.get, ends)])
+            return Columns(indices, [ends.get(at) for at in indices])
     rest = (at for at in range(indices[0], sheet.width) if at not in set(indices))
     return Columns(
         indices, open=guessed and not any(sheet.cells(at) or sheet.name(at) for at in rest)
     )
 
 
-def _splitter(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
-    kind, cells = sheet.kind(column), sheet.cells(column)
-    if kind in ("numbers", "cards", "labels") or (alone and kind in ("date", "decimal")):
-        return split_plain
-    if kind in ("number", "card"):
-        return None
-    texts = [str(cell).strip() for cell in cells]
-    if texts and all(text[0] + text[-1] == "[]" for text in texts[:20]):
-        return partial(split_labels, separator=",")
-    for separator in (*SEPARATORS, None) if alone else SEPARATORS[:2]:
-        counts = Counter(len(text.split(separator)) for text in texts)
-        length, rows = max(counts.items(), key=lambda each: each[1], default=(0, 0))
-        if length > (2 if separator is None else 1) and rows > 0.7 * len(texts):
-            return partial(split_labels, separator=separator)
-    return None
+def _within_groups(sheet: Sheet, found: list[list[int]], group: int) -> list[list[int]]:
+    """Single items are told from the columns that count them only by the user."""
+    others = [at for at in range(sheet.width) if at != group and sheet.kind(at)]
+    if len(others) == 1:
+        return [others]
+    return [each for each in found if group not in each and not _repeats(sheet, each)]
+
+
+def _repeats(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether these columns are constant, or repeat each other as unrelated numbers do."""
+    chosen = Columns(columns, [splitter_of(sheet, at, len(columns) == 1) for at in columns])
+    rows = [list(map(identify, chosen.items(row))) for row in sheet.sample]
+    if _same_items(sheet, columns) and len(columns) > 1:
+        return False
+    constant = len(rows) > 8 and sum(not _varies(sheet, [at]) for at in columns) > len(columns) / 2
+    unrelated = (
+        len(columns) > 1 and not any(chosen.splitters) and sheet.kind(columns[0]) == "number"
+    )
+    repeats = sum(len(set(row)) < len(row) for row in rows)
+    return len(columns) < 4 and (constant or (unrelated and repeats > max(0.01 * len(rows), 1)))
 
 
 def _orders(sheet: Sheet) -> list[list[int]]:
@@ -129,7 +140,7 @@ def _orders(sheet: Sheet) -> list[list[int]]:
     if len(filled) == 1:
         return [filled]
     varied = [at for at in filled if len(set(sheet.cells(at))) > 0.9 * len(sheet.sample)]
-    return [[at] for at in varied if sheet.kind(at) != "date" and not _counts(sheet, at)]
+    return [[at] for at in varied if sheet.kind(at) != "date" and not counts(sheet, at)]
 
 
 def _candidates(sheet: Sheet) -> list[list[int]]:
@@ -142,17 +153,19 @@ def _candidates(sheet: Sheet) -> list[list[int]]:
     if cards and len(cards) > len(kinds) / 2:  # a joker is a label
         cards = list(range(cards[0], cards[-1] + 1))
     found += _lists(sheet, cards) if "cards" in kinds.values() else [cards] * (len(cards) > 0)
-    labels = [[at] for at, kind in kinds.items() if kind == "label" and _splitter(sheet, at, True)]
+    labels = [
+        [at] for at, kind in kinds.items() if kind == "label" and splitter_of(sheet, at, True)
+    ]
     for kind, group in itertools.groupby(kinds, kinds.__getitem__):
         if kind in ("number", "label"):
             (found if kind == "number" else labels).extend(_runs(sheet, list(group)))
     labels = [each for each in labels if _varies(sheet, each)]
     if shuffled := [each for each in labels if len(each) > 3 and _same_items(sheet, each)]:
         return found + shuffled if cards else shuffled
-    mixed = [at for at in kinds if not _counts(sheet, at)]
+    mixed = [at for at in kinds if not counts(sheet, at)]
     if len(set(kinds.values())) > 1 and len(mixed) > 3 and _same_items(sheet, mixed):
         return found if len(found) == 1 and _same_items(sheet, found[0]) else [mixed]
-    single = [[at] for at, kind in kinds.items() if kind == "number" and not _counts(sheet, at)]
+    single = [[at] for at, kind in kinds.items() if kind == "number" and not counts(sheet, at)]
     return found or labels or (single if len(single) == 1 == len(kinds) - 1 else [])
 
 
@@ -182,11 +195,25 @@ def _runs(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
         if len(part) > 1 and _same_items(sheet, part):
             yield from _without_captions(sheet, part)
             return
-    for end in 0, -1:
-        while run and _foreign(sheet, run[end], run):
-            run.pop(end)
-    if len(run) > 1:
-        yield run
+    for part in _of_one_scale(sheet, run):
+        for end in 0, -1:
+            while part and _foreign(sheet, part[end], part):
+                part.pop(end)
+        if len(part) > 1:
+            yield part
+
+
+def _of_one_scale(sheet: Sheet, run: list[int]) -> list[list[int]]:
+    """Cut where one column's numbers all dwarf its neighbour's, as a year or a prize does."""
+    if len(sheet.sample) < 20 or sheet.kind(run[0]) != "number":
+        return [run]
+    parts = [run[:1]]
+    for before, column in itertools.pairwise(run):
+        small, large = sorted(sorted(sheet.numbers(at)) or [0] for at in (before, column))
+        if large[0] > 2 * small[-1] + 10:
+            parts.append([])
+        parts[-1].append(column)
+    return parts
 
 
 def _same_items(sheet: Sheet, columns: list[int]) -> bool:
@@ -213,14 +240,12 @@ def _without_captions(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
 def _foreign(sheet: Sheet, column: int, run: list[int]) -> bool:
     """A serial number, a constant, or a column that has no value in common with the others."""
     if len(sheet.sample) < 8:
-        return len(sheet.sample) > 2 and _counts(sheet, column, step=1)
+        return len(sheet.sample) > 2 and counts(sheet, column, step=1)
     others = {fold(str(cell)) for at in run if at != column for cell in sheet.cells(at)}
     own = {fold(str(cell)) for cell in sheet.cells(column)}
     alone = len(sheet.sample) > 100 and len(others) < len(sheet.sample) and not own & others
     label = sheet.kind(column) == "label"
-    return (
-        _counts(sheet, column) or (alone and (label or len(own) > 1)) or (label and len(own) == 1)
-    )
+    return counts(sheet, column) or (alone and (label or len(own) > 1)) or (label and len(own) == 1)
 
 
 def _varies(sheet: Sheet, columns: list[int]) -> bool:
@@ -231,11 +256,9 @@ def _varies(sheet: Sheet, columns: list[int]) -> bool:
     )
 
 
-def _counts(sheet: Sheet, column: int, step: int | None = None) -> bool:
+def counts(sheet: Sheet, column: int, step: int | None = None) -> bool:
     """Whether a column counts up or down, as a serial number does, or holds dates."""
-    values = [identify(str(cell)) for cell in sheet.cells(column) if not is_blank(cell)]
-    numbers = [value for value in values if isinstance(value, int)]
-    steps = [b - a for a, b in itertools.pairwise(numbers)]
+    steps = [b - a for a, b in itertools.pairwise(sheet.numbers(column))]
     if step:
         return set(steps) in ({step}, {-step})
     steady = max(sum(each > 0 for each in steps), sum(each < 0 for each in steps))

@@ -14,7 +14,7 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     r"(?:[a-z]{3,9},? )?(?:\d{4}([./-])\d\d?\1\d\d?|\d\d?([./-])\d\d?\2\d{4}|\d\d?([./])\d\d?\3\d\d"
     rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH}\.? \d\d?,? \d{{4}}"
-    r"|(?:19|20)\d\d[01]\d[0-3]\d)(?=$|[ t]\d\d?:)",
+    r"|(?:19|20)\d\d[01]\d[0-3]\d)(?=:?$|,? ?[ t]\d\d?:)",
     re.IGNORECASE,
 )
 

@@ -40,7 +40,9 @@ def opened(log: Any, request: Request) -> Iterator[tuple[Table, str]]:
             reader = next((each for each in readers if each.accepts(file)), None)
             if reader is None:
                 known = listed([each.name for each in readers])
-                raise UsageError(f"it is in none of the formats that can be read: {known}")
+                raise UsageError(
+                    f"it is in none of the formats that can be read ({known}); save it as CSV"
+                )
             table = _choose(reader.tables(file), request)
             yield table, reader.name + (f", in {table.title!r}" if table.title else "")
     except (OSError, EOFError, zlib.error) as error:

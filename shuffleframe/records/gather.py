@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row
 from shuffleframe.contracts.text import abridged, counted, listed
 from shuffleframe.records import selection
-from shuffleframe.records.columns import Columns
+from shuffleframe.records.columns import Columns, counts
 from shuffleframe.records.faults import Faults
 from shuffleframe.records.items import Codes, is_blank
 from shuffleframe.records.request import MAX_POOL, Request
@@ -22,6 +23,7 @@ from shuffleframe.records.spool import Piece, Spool
 
 PIECE_ITEMS, PIECE_RECORDS = 2**19, 2**15
 LASTING = 5  # records in a row of another length, which are a change and not a slip
+UNEVEN = 0.05  # of records of another length: more are no slips, and their loss would bias the rest
 
 
 class _Record(NamedTuple):
@@ -45,10 +47,13 @@ class Gathering:
         self._tests = [selection.test(sheet, each, request) for each in request.where]
         self.sorted_by = self._order_key()
         self.calendar = self.sorted_by or selection.calendar(sheet, request, columns.indices)
+        self.serial = None if self.calendar else self._serial_column()
         self._board = self._board_column()
         self._boards: set[int] = set()
         self._waiting: list[_Record] = []
         self._usual, self._steady = 0, True
+        self._pool: set[int] = set()  # the codes in `untaken`
+        self._uneven: Counter[int] = Counter()  # the lengths of sound records that were left out
         self._stretch = (0, 0, 0)  # of an unusual length: that length, its first and last record
 
     def _groups(self) -> tuple[int, ...]:
@@ -64,22 +69,37 @@ class Gathering:
             return None
         return selection.key(self.sheet, name, self.request)
 
+    def _serial_column(self) -> selection.Key | None:
+        for column in range(min(self.sheet.width, 64)):
+            other = column not in self.columns.indices[:64] and self.sheet.kind(column) == "number"
+            if other and counts(self.sheet, column):
+                return selection.Key(column, self.sheet.title(column))
+        return None
+
     def _board_column(self) -> int | None:
         names = [fold(name) for name in self.sheet.names] if self.groups == (13,) * 4 else []
         return next((at for at, name in enumerate(names) if name.startswith("board")), None)
 
     @property
-    def daily(self) -> bool:
-        """Whether records bear a date, and no time of day."""
-        if self.calendar is None or self.calendar.order is None:
-            return False
-        return not any(
-            re.search(r":(?!00)", str(each)) for each in self.sheet.cells(self.calendar.column)
-        )
+    def stamp(self) -> selection.Key | None:
+        """The column that names each draw: a serial number, or a date with no time of day."""
+        if self.calendar is None:
+            return self.serial
+        cells = self.sheet.cells(self.calendar.column)
+        return None if any(re.search(r":(?!00|$)", str(each)) for each in cells) else self.calendar
+
+    def chosen_sample(self) -> list[Sequence[Cell]]:
+        """Those of the first rows that were asked for."""
+        first, last = self._span
+        rows = []
+        for cells in self.sheet.sample[first - 1 : int(last)]:
+            with suppress(selection.UnreadableError):
+                rows += [cells] * all(test(cells) for test in self._tests)
+        return rows
 
     def run(self) -> None:
         quick = not (self._tests or self.calendar or self.columns.splitters)
-        for each in self.sheet.table.rows():
+        for each in self.sheet.body():
             if isinstance(each, Row):
                 self._row(each)
             elif not (quick and self._block(each)):
@@ -89,6 +109,17 @@ class Gathering:
                 break
         self._flush()
         self._check_selection()
+        self._check_lengths()
+
+    def _check_lengths(self) -> None:
+        if (count := self._uneven.total()) >= max(UNEVEN * self.chosen, LASTING):
+            shortest, longest = min(*self._uneven, self._usual), max(*self._uneven, self._usual)
+            line, cause = self.faults.first[0]
+            raise UsageError(
+                f"its records have from {shortest:,} to {longest:,} items ({self.faults.unit} "
+                f"{line:,}: {cause}). Leaving out {count:,} of them could bias the rest, so judge "
+                f"what they all have, with --take {shortest} or --columns"
+            )
 
     def _check_selection(self) -> None:
         first, last = self._span
@@ -130,6 +161,8 @@ class Gathering:
     def _key(self, cells: Sequence[Cell]) -> float:
         if self.sorted_by:
             return self.sorted_by(cells)
+        if self.serial and self.serial.column < len(cells):
+            return self.serial.parse(str(cells[self.serial.column]))
         return self.calendar.day(cells) if self.calendar else math.nan
 
     def _replayed(self, cells: Sequence[Cell], codes: list[int]) -> bool:
@@ -151,13 +184,16 @@ class Gathering:
             max(indices) >= numbers.shape[1] and not self.columns.open
         ):
             return False
+        keys = np.full(len(numbers), math.nan)
+        if self.serial and self.serial.column < numbers.shape[1]:
+            keys[:] = numbers[:, self.serial.column]
         numbers = numbers[:, indices[0] :] if self.columns.open else numbers[:, indices]
         if not numbers.size or numbers.min() < 0 or numbers.max() > MAX_POOL:
             return False
         if self._usual not in (0, numbers.shape[1]):
             return False
         places = np.arange(len(numbers))
-        piece = Piece(numbers, block.line + places, self.seen + 1 + places, places * math.nan)
+        piece = Piece(numbers, block.line + places, self.seen + 1 + places, keys)
         piece = piece.only(
             slice(max(self._span[0] - self.seen - 1, 0), int(self._span[1]) - self.seen)
         )
@@ -173,6 +209,7 @@ class Gathering:
 
     def _learn(self, usual: Array) -> None:
         self._usual, self.untaken = usual.shape[1], usual.astype(np.int32)
+        self._pool = set(usual[:, :1000].ravel().tolist())
         if self._usual > MAX_POOL:
             raise UsageError(f"a record has more items than the limit of {MAX_POOL:,}")
         if (self._take or 0) > self._usual and self._steady:
@@ -207,6 +244,8 @@ class Gathering:
                 yield record
             else:
                 self._watch_stretch(record)
+                if record.codes and self._pool.issuperset(record.codes):
+                    self._uneven[len(record.codes)] += 1
                 self.faults.add(record.line, self._wrong_length(record.codes, least))
 
     def _watch_stretch(self, record: _Record) -> None:

@@ -1,14 +1,19 @@
 """A pool that changed: some items are absent from one stretch of a log, and usual in the rest."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from shuffleframe.cards.spelling import identify
 from shuffleframe.contracts import Array, UsageError
+from shuffleframe.contracts.reader import Cell
 from shuffleframe.records import dates
+from shuffleframe.records.columns import Columns
 from shuffleframe.records.pool import Pool
 from shuffleframe.records.selection import Key
+from shuffleframe.records.sheet import Sheet
 from shuffleframe.records.spool import Spool
 from shuffleframe.records.traps import CERTAIN
 
@@ -31,15 +36,15 @@ def check_numbers(spool: Spool, largest: int | None, calendar: Key | None, by_ke
     if calendar and calendar.order is not None:
         days = spool.field("keys")
         if len(order := np.argsort(days, kind="stable")[: np.isfinite(days).sum()]):
-            highs = np.concatenate([piece.items.max(axis=1) for piece in spool])[order]
+            highs = np.concatenate([_tops(piece.items) for piece in spool])[order]
             if found := _longest(
-                highs, np.ones(len(highs), int), np.bincount(highs.clip(0)), spool.width, largest
+                highs, np.ones(len(highs), int), np.bincount(highs), spool.width, largest
             ):
                 raise _dated(*found, days[order], calendar.title)
     length, start = -(-spool.count // BLOCKS), 0
     highs, counts = np.zeros(-(-spool.count // length), np.int64), np.zeros(0, np.int64)
     for piece in spool:
-        tops = piece.items.max(axis=1).clip(0).astype(np.int64)
+        tops = _tops(piece.items)
         np.maximum.at(highs, (start + np.arange(len(tops))) // length, tops)
         more = np.bincount(tops, minlength=len(counts))
         more[: len(counts)] += counts
@@ -47,6 +52,15 @@ def check_numbers(spool: Spool, largest: int | None, calendar: Key | None, by_ke
     sizes = np.diff(np.append(np.arange(len(highs)) * length, spool.count))
     if found := _longest(highs, sizes, counts, spool.width, largest):
         raise _numbered(*found, spool, by_key)
+
+
+def _tops(records: Array) -> Array:
+    """The largest number of each record. A placeholder must not pass for a smaller pool."""
+    tops = records.max(axis=1).astype(np.int64)
+    blank = (tops < records.shape[1] - 1) | (records.shape[1] > 1) & (
+        records[:, 0] == records[:, -1]
+    )
+    return np.where(blank, max(tops.max(), 0), tops.clip(0))
 
 
 def _longest(
@@ -75,13 +89,16 @@ def _longest(
 
 def _dated(stretch: _Stretch, largest: int, days: Array, column: str) -> UsageError:
     small, top = f"no number is above {stretch.top}", stretch.top
+    # So many draws from the larger pool may, by chance, have had no large number.
+    doubt = math.ceil(math.log(0.01) / (stretch.log_chance / (stretch.end - stretch.start)))
     if stretch.end < len(days):
-        day = dates.written(days[stretch.end])
-        change = f"grew from {top} to {largest} on or just before {day}"
+        day, earliest = (dates.written(days[max(stretch.end - at, 0)]) for at in (0, doubt))
+        change = f"grew from {top} to {largest} between {earliest} and {day}"
         parts = f"--where '{column}>={day}' --pool {largest}, and --where '{column}<{day}'"
     else:
-        day = dates.written(days[stretch.start - 1])
-        change = f"shrank from {largest} to {top} on or just after {day}"
+        places = (min(stretch.start - 1 + at, len(days) - 1) for at in (0, doubt + 1))
+        day, latest = (dates.written(days[at]) for at in places)
+        change = f"shrank from {largest} to {top} between {day} and {latest}"
         parts = f"--where '{column}<={day}' --pool {largest}, and --where '{column}>{day}'"
     return UsageError(
         f"the pool {change}: {small} in the {stretch.end - stretch.start:,} records "
@@ -98,6 +115,27 @@ def _numbered(stretch: _Stretch, largest: int, spool: Spool, by_key: bool) -> Us
         f"{stretch.top} from record {first:,} to record {last:,}. Taken together they would look "
         f"biased, so audit each part on its own, {how}"
     )
+
+
+def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], width: int) -> None:
+    """Games with different pools, in one log with a column that tells them apart."""
+    drawn = (map(identify, columns.items(row)[:width]) for row in rows)
+    tops = np.array([max((x for x in each if isinstance(x, int)), default=0) for each in drawn])
+    for column in set(range(min(sheet.width, 64))).difference(columns.indices[:64]):
+        games = np.array([str(row[column]).strip() if column < len(row) else "" for row in rows])
+        for game in names if 1 < len(names := np.unique(games).tolist()) <= 8 else ():
+            own, others = tops[games == game], tops[games != game]
+            if min(len(own), len(others)) < 15:
+                continue
+            # The chance that the records above its top would all belong to other games.
+            above = np.count_nonzero(others > own.max())
+            if above * math.log(len(others) / len(rows)) < math.log(CERTAIN / 1000):
+                title = sheet.title(column)
+                raise UsageError(
+                    f"it mixes pools: where {title!r} is {game[:40]!r} no number is above "
+                    f"{own.max()}, and elsewhere they reach {others.max()}. Audit each on its "
+                    f"own, as in --where '{title}={game[:40]}'"
+                )
 
 
 def check_items(spool: Spool, pool: Pool) -> None:

@@ -1,5 +1,6 @@
 """Reading a log from end to end: its records, their layout, and in words how they were read."""
 
+import itertools
 import re
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,9 +9,10 @@ import numpy as np
 
 from shuffleframe.cards.packs import items_of
 from shuffleframe.contracts import Array, Layout, UsageError
-from shuffleframe.records import growth, reading, selection, traps
+from shuffleframe.records import grouping, growth, reading, selection, traps
 from shuffleframe.records import pool as pools
 from shuffleframe.records.columns import choose
+from shuffleframe.records.cuts import check_cut
 from shuffleframe.records.files import opened
 from shuffleframe.records.gather import Gathering
 from shuffleframe.records.pool import Pool
@@ -20,8 +22,6 @@ from shuffleframe.records.sheet import survey
 from shuffleframe.records.sorting import arrangement
 from shuffleframe.records.spool import Piece, Spool
 
-DATED = 2**24  # the most items that are held in memory to be compared by date
-
 
 @dataclass(frozen=True)
 class Log:
@@ -30,26 +30,36 @@ class Log:
     reading: list[str]
 
 
-def read(source: Any, request: Request) -> Log:
-    with opened(source, request) as (table, origin):
+def read(log: Any, request: Request) -> Log:
+    with opened(log, request) as (table, origin):
         sheet = survey(table, _names_mentioned(request))
-        found = Gathering(sheet, choose(sheet, request), request)
+        columns = choose(sheet, request)
+        if request.grouped:
+            found = Gathering(*grouping.joined(sheet, columns, request), request)
+        else:
+            if not (request.rows or request.one_order):
+                grouping.check_rows(sheet, columns)
+            found = Gathering(sheet, columns, request)
         found.run()
     spool = _in_sequence(found)
+    if found.stamp and not (request.rows or request.one_order):
+        spool = traps.without_double_entries(spool, found.stamp.title, found.faults)
     pool, spool = _one_order(found, spool) if request.one_order else _records(found, spool)
     layout, order = _layout(found, spool, pool)
     spool = _past_the_traps(found, spool, pool, layout)
     found.faults.settle(spool.count)
     if request.ranks:
         layout, spool = _from_ranks(found, spool, layout)
-    words = [reading.source(found, origin), reading.contents(spool.count, layout, pool), order]
+    source = reading.source(sheet, columns, origin, found)
+    words = [source, reading.contents(spool.count, layout, pool), order]
     return Log(layout, spool, [*filter(None, words), *reading.asides(found, layout, pool)])
 
 
 def _names_mentioned(request: Request) -> list[str]:
     columns = request.columns or ""
     conditions = [selection.parts(each)[0] for each in request.where]
-    return [columns, *re.split(r"[,:-]", columns), *conditions, request.order_by or ""]
+    keys = request.order_by, request.group_by
+    return [columns, *re.split(r"[,:-]", columns), *conditions, *filter(None, keys)]
 
 
 def _in_sequence(found: Gathering) -> Spool:
@@ -68,6 +78,8 @@ def _in_sequence(found: Gathering) -> Spool:
 def _records(found: Gathering, spool: Spool) -> tuple[Pool, Spool]:
     request, sample = found.request, spool.sample()
     shared = pools.common_items(found.untaken if request.take else sample)
+    if request.packs and shared is not None and len(set(shared.tolist())) == len(shared):
+        shared = None  # no whole shoe
     if shared is None and found.chosen == 1 and _could_be_whole(found.untaken[0]):
         shared = found.untaken[0]
     drawn = shared is None and request.pack is None and not request.packs
@@ -75,6 +87,7 @@ def _records(found: Gathering, spool: Spool) -> tuple[Pool, Spool]:
         traps.check_bonus_ball(sample)
         if spool.width < 0.5 * sample.max():
             growth.check_numbers(spool, request.pool, found.calendar, bool(request.order_by))
+            growth.check_games(found.sheet, found.columns, found.chosen_sample(), spool.width)
     pool = pools.settle(request, spool, found.codes, shared)
     if spool.width > len(pool.items):
         raise UsageError(
@@ -150,10 +163,13 @@ def _layout(found: Gathering, spool: Spool, pool: Pool) -> tuple[Layout, str]:
         raise UsageError("its items are all the same, so there is nothing to judge")
     groups, ordered = found.groups, request.ordered
     if table.hands:
-        if ordered or (request.take or 13) % 13:
+        ends = list(itertools.accumulate(groups))
+        if ordered or spool.width not in ends:
             raise UsageError("this format does not keep the order of the cards in a hand")
-        groups, ordered = groups[: spool.width // 13], False
+        groups, ordered = groups[: ends.index(spool.width) + 1], False
     how = arrangement(spool.sample(), pool, groups, True if request.ranks else ordered)
+    if not (request.ordered or request.one_order or table.hands) and spool.width < len(pool.items):
+        check_cut(found, spool.width, pool)
     named = how.hands == found.groups and len(found.columns.indices) == len(found.groups)
     seats = tuple(map(found.sheet.name, found.columns.indices)) if named else ()
     layout = Layout(
@@ -164,7 +180,7 @@ def _layout(found: Gathering, spool: Spool, pool: Pool) -> tuple[Layout, str]:
         else None,
         labels=pool.labels,
         seats=seats if seats and all(seats) else None,
-        start_known=request.start is not None,
+        start_known=request.start is not None or request.ranks or pool.has_an_order,
     )
     return layout, how.words
 
@@ -176,8 +192,6 @@ def _past_the_traps(found: Gathering, spool: Spool, pool: Pool, layout: Layout) 
     cut_from_orders = request.take and pools.common_items(found.untaken) is not None
     if layout.hands and not layout.kinds and not cut_from_orders and not request.ordered:
         spool = traps.without_placeholders(spool, layout, faults)
-    if found.daily and not layout.kinds and 0 < spool.count * spool.width <= DATED:
-        spool = traps.without_double_entries(spool, layout, faults)
     if spool.count and layout.width < layout.size and not cut_from_orders:
         growth.check_items(spool, pool)
         if pool.numbered and not layout.kinds:

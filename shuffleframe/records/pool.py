@@ -55,6 +55,11 @@ class Pool:
         """Whether it is a range of numbers."""
         return bool(self.values.min() >= 0 and np.ptp(self.values) == len(self.values) - 1)
 
+    @property
+    def has_an_order(self) -> bool:
+        """Numbers and cards come sorted; titles hardly start in the order of the alphabet."""
+        return all(code >= 0 or self.codes.is_card(code) for code in self.values.tolist())
+
     def __str__(self) -> str:
         size, kinds = len(self.items), len(self.values)
         if self.numbered:
@@ -105,20 +110,20 @@ def given(request: Request, spool: Spool, codes: Codes) -> Array | None:
 
 def settle(request: Request, spool: Spool, codes: Codes, shared: Array | None) -> Pool:
     """`shared` holds the items of a whole order, if the records are such orders."""
-    items, inferred = given(request, spool, codes), False
+    items, inferred, packs = given(request, spool, codes), False, request.packs
     start = (
         None if request.start is None else np.array(codes.of(items_of(request.start, "--start")))
     )
     if items is None and start is not None and not request.ranks:
         items = start
     elif items is None and shared is not None:
-        items = _complete(shared if not request.packs else np.unique(shared), codes, request)
+        items, packs = _complete(shared, codes, request), None  # they show every pack
     elif items is None:
         items, inferred = _infer(spool, codes)
-    if request.packs and not (items is start and len(np.unique(start)) < len(start)):
-        if len(items) * request.packs > MAX_POOL:
+    if packs and not (items is start and len(np.unique(start)) < len(start)):
+        if len(items) * packs > MAX_POOL:
             raise UsageError(f"the packs hold more items than the limit of {MAX_POOL:,}")
-        items = np.tile(items, request.packs)
+        items = np.tile(items, packs)
     if start is None or request.ranks:
         return Pool(_in_order(items, codes), codes, inferred)
     start = np.tile(start, max(len(items) // len(start), 1))
@@ -170,6 +175,10 @@ def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
     stray = (counts <= max(typical / 20, 1)) & (special.pdtr(counts, typical) * len(seen) < 0.01)
     if cards.any() and counts[~cards].sum() <= max(counts.sum() / 200, 1):
         return _cards(seen[cards], int(counts.sum()), codes), False
+    if spool.width == 1:  # sums of dice, or classes of hand, were never equally likely
+        raise _ask(spool, seen, False)
+    if (ranks := _ranks(seen[~stray], codes)) is not None:
+        return ranks, True
     core, numbers = seen[~stray], counts[seen >= 0].sum() > counts.sum() / 2
     if typical < COVERED or len(core) <= spool.width:
         raise _ask(spool, seen, numbers)
@@ -179,6 +188,12 @@ def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
     if len(core) < DENSE * core[-1] and len(core) < DENSE * (np.ptp(core) + 1):
         raise _ask(spool, seen, numbers)
     return np.arange(core[0] if core[0] > 2 else min(core[0], 1), core[-1] + 1), True
+
+
+def _ranks(seen: Array, codes: Codes) -> Array | None:
+    """A pack, if the items are its thirteen ranks with no suits, as blackjack is logged."""
+    names = {codes.name(code).upper().replace("T", "10") for code in seen[:14].tolist()}
+    return seen.repeat(4) if len(seen) == 13 and names == {c[:-1] for c in CARDS} else None
 
 
 def _cards(seen: Array, draws: int, codes: Codes) -> Array:
@@ -194,10 +209,10 @@ def _cards(seen: Array, draws: int, codes: Codes) -> Array:
 
 
 def _ask(spool: Spool, seen: Array, numbers: bool) -> UsageError:
-    if spool.width == 1 and len(seen) > DENSE * spool.count:
+    if spool.width == 1:
         return UsageError(
-            "each row holds one item; add --one-order if they are a single order, or --pool or "
-            "--pack if each is a draw of its own"
+            "each row holds one item. Add --one-order if they are a single order; --rows or "
+            "--group-by if they are several; or --pool or --pack if each is a draw of its own"
         )
     if numbers:
         return UsageError(

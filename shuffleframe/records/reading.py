@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from shuffleframe.contracts import Layout
 from shuffleframe.contracts.text import abridged, counted, listed
-from shuffleframe.records.columns import describe
-from shuffleframe.records.gather import Gathering
+from shuffleframe.records.columns import Columns, describe
+from shuffleframe.records.gather import UNEVEN, Gathering
 from shuffleframe.records.pool import Pool
+from shuffleframe.records.sheet import Sheet
 
 
-def source(found: Gathering, origin: str) -> str:
-    sheet, columns, words = found.sheet, found.columns, f"Read as {origin}"
+def source(sheet: Sheet, columns: Columns, origin: str, found: Gathering) -> str:
+    words = f"Read as {origin}"
     if sheet.names or (sheet.width > 1 and not (columns.open and columns.indices[0] == 0)):
         words += f", column{'s' * (len(columns.indices) > 1)} {describe(sheet, columns.indices)}"
     if sheet.skipped:
         words += f", below {counted(sheet.skipped, f'header or title {sheet.table.unit}')}"
+    if sheet.footers:
+        words += f", above {counted(len(sheet.footers), f'closing {sheet.table.unit}')}"
     return "; ".join([words, *_choices(found)]) + "."
 
 
@@ -22,6 +25,8 @@ def _choices(found: Gathering) -> Iterator[str]:
     request = found.request
     if chosen := [f"records {request.records}"] * bool(request.records) + list(request.where):
         yield f"only {listed(chosen)}"
+    if request.grouped:
+        yield f"a record for each {request.group_by or f'{request.rows:,} rows'}"
     if request.take:
         yield f"the first {counted(request.take, 'item')} of each"
     if request.order_by:
@@ -48,7 +53,7 @@ def asides(found: Gathering, layout: Layout, pool: Pool) -> Iterator[str]:
     if pool.inferred:
         yield "The pool is taken from what was drawn; if it is larger, give --pool or --pack."
     mostly_seen = layout.ordered and 2 * layout.width >= layout.size
-    if mostly_seen and not (layout.start_known or found.request.ranks):
+    if mostly_seen and found.request.start is None and not found.request.ranks:
         first = ", ".join(label[:30] for label in pool.labels[:3])
         yield (
             f"The starting order is taken to be {first}, ...; if it was another, --start gives a "
@@ -60,3 +65,5 @@ def asides(found: Gathering, layout: Layout, pool: Pool) -> Iterator[str]:
             f"{found.chosen:,} records in the log repeat a board's number and deal."
         )
     yield from found.faults.words()
+    if found.faults.count > max(UNEVEN * found.chosen, 3):
+        yield "That is many: if what was drawn decided which were lost, the rest will look biased."

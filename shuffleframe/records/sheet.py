@@ -1,13 +1,13 @@
 """A table's first rows: where the titles end, what the columns are called, and what they hold."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
-from shuffleframe.cards.spelling import fold, kind_of, split_plain
+from shuffleframe.cards.spelling import fold, identify, kind_of, split_plain
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row, Table
 from shuffleframe.contracts.text import abridged, unknown
@@ -15,8 +15,14 @@ from shuffleframe.records.dates import date_part
 from shuffleframe.records.items import is_blank
 
 SAMPLE_ROWS, SAMPLE_CELLS = 300, 30_000
-MOST_TITLES = 50
+MOST_TITLES, MOST_FOOTERS = 50, 8
 PLAIN = ("number", "card", "numbers", "cards", "date")
+
+_DECIMAL = re.compile(
+    r"-?\d*[.,]\d+|\d\d?(:\d\d){1,2}([.,]\d+)?"  # or a time of day
+    r"|[$£€]? ?\d{1,3}(([.,])\d{3})(\4\d{3}){0,2}([.,]\d\d)? ?€?"  # or a sum of money
+)
+_TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean|count)\b")
 
 
 def plain_rows(table: Table) -> Iterator[Row]:
@@ -31,7 +37,7 @@ def cell_kind(cell: Cell) -> str:
             return "date"
         if len(cell) < 200 and (kind := kind_of(cell)) != "label":
             return kind
-        if re.fullmatch(r"\s*-?\d*[.,]\d+\s*|\s*\d\d?(:\d\d){1,2}([.,]\d+)?\s*", cell):
+        if _DECIMAL.fullmatch(cell.strip()):
             return "decimal"
     items = split_plain(cell[:2000])[:200] if isinstance(cell, str) else cell[:200]
     kind, count = Counter(map(kind_of, items or [""])).most_common(1)[0]
@@ -53,6 +59,38 @@ class Sheet:
     sample: list[Sequence[Cell]]
     first_line: int
     skipped: int
+    footers: set[int] = field(default_factory=set)  # their lines, once the end has been read
+
+    def body(self) -> Iterator[Row | Block]:
+        """The table, less any totals or notes at its foot."""
+        held: deque[Row] = deque()
+        for each in self.table.rows():
+            if isinstance(each, Block):
+                yield from (held.popleft() for _ in range(len(held)))
+                yield each
+            elif each.fault or not all(map(is_blank, each.cells)):
+                held.append(each)
+                if len(held) > MOST_FOOTERS:
+                    yield held.popleft()
+        while held and held[-1].line > self.first_line and self._is_footer(held[-1]):
+            self.footers.add(held.pop().line)
+        yield from held
+
+    def _is_footer(self, row: Row) -> bool:
+        """It opens with words where records have none, and is no record with a slip in it."""
+        if row.fault or self.table.names is not None:
+            return False
+        column, cell = next(each for each in enumerate(row.cells) if not is_blank(each[1]))
+        above = _commonest_kind(self.cells(column)[:-1])
+        if cell_kind(cell) != "label" or above not in (*PLAIN, ""):
+            return False
+        return bool(_TOTAL.match(fold(str(cell)))) or not _mostly_plain(row.cells)
+
+    def rows(self) -> Iterator[Row]:
+        """The rows of data, one by one."""
+        for each in self.body():
+            rows = each.rows() if isinstance(each, Block) else [each]
+            yield from (row for row in rows if row.line >= self.first_line)
 
     @cached_property
     def width(self) -> int:
@@ -62,8 +100,18 @@ class Sheet:
         filled = (row[column] for row in self.sample if column < len(row))
         return [cell for cell in filled if not is_blank(cell)]
 
+    def numbers(self, column: int) -> list[int]:
+        values = (identify(str(cell)) for cell in self.cells(column))
+        return [value for value in values if isinstance(value, int)]
+
+    @cached_property
+    def _kinds(self) -> dict[int, str]:
+        return {}
+
     def kind(self, column: int) -> str:
-        return _commonest_kind(self.cells(column))
+        if column not in self._kinds:
+            self._kinds[column] = _commonest_kind(self.cells(column))
+        return self._kinds[column]
 
     def name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""
@@ -121,10 +169,14 @@ def survey(table: Table, wanted: Sequence[str]) -> Sheet:
     headers = [[str(cell).strip() for cell in row.cells] for row in reversed(rows[:start])]
     names = max(
         (each for each in headers if width / 2 < len(each) and not any(each[width + 9 :])),
-        key=lambda each: (_mentions(each, keys), sum(map(bool, each[:width])), -len(each)),
+        key=lambda each: (_mentions(each, keys), sum(map(_is_name, each[:width])), -len(each)),
         default=[],
     )
     return Sheet(table, names, sample, rows[start].line if start else 0, start)
+
+
+def _is_name(cell: str) -> bool:
+    return bool(cell.strip("-=:+ "))  # and no rule drawn under the header
 
 
 def _first_rows(table: Table) -> list[Row]:
@@ -165,6 +217,8 @@ def _first_record(rows: list[Row], keys: set[str]) -> int:
             only_data = set(found) <= {*PLAIN, ""} - {"date"} and numbers > 1
             if 2 * alike > len(usual) or only_data or _mostly_plain(row):
                 return at
+            if not alike and at == 0 and len(row) == len(columns):
+                continue  # a header, even if its names are those of the items
         if _recurs(row, words) if recurring else not usual and 2 * len(row) > len(columns):
             return at
     return len(rows) if len(rows) == 1 else 0

@@ -18,6 +18,7 @@ from shuffleframe.records.pool import Pool
 from shuffleframe.records.spool import SAMPLE_RECORDS
 
 NEARLY_ALL = 0.9
+GROUPED = 0.6  # of pairs of items in their usual order, where chance gives a half
 LONGEST = 128  # items in a record whose sorting is looked for under any order at all
 
 Hands = tuple[int, ...]
@@ -39,15 +40,55 @@ def arrangement(sample: Array, pool: Pool, groups: Hands, ordered: bool | None) 
         if width == size and not groups:
             raise UsageError("each record is the whole pool, so without its order nothing is left")
         return Arrangement(groups or (width,), "Order within a hand is ignored.")
-    if ordered is None and width > 1:
-        if found := _sorted_hands(sample, pool, groups):
-            return found
-        if width <= LONGEST and (found := _listed_in_a_set_order(sample, pool, groups)):
-            return found
-        if width < size:
-            _check_partly_sorted(sample, pool)
+    if ordered is None and width > 1 and (found := _unordered(sample, pool, groups)):
+        return found
     words = "The order within a record counts." if width > 1 else ""
     return Arrangement(None if width == size else (1,) * width, words)
+
+
+def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
+    width, size = sample.shape[1], len(pool.items)
+    found = _sorted_hands(sample, pool, groups)
+    if not found and width <= LONGEST:
+        found = _listed_in_a_set_order(sample, pool, groups)
+    if width == size or (found and found.hands == (width,)):
+        return found
+    known = _within(found.hands or ()) if found else np.zeros(width - 1, bool)
+    joined = known | sorted_neighbours(sample, pool) | _hands_in_a_set_order(sample, groups)
+    if (joined != known).any():
+        hands = np.diff(np.flatnonzero(np.r_[True, ~joined, True]))
+        words = "Some of each record is sorted, and there its order is ignored."
+        return Arrangement(tuple(hands.tolist()), words)
+    if not found:
+        _check_partly_sorted(sample, pool)
+        if width <= min(size / 2, LONGEST) and _agreement(sample, (width,), 1600) > GROUPED:
+            words = "The items are grouped, as by suit or by cost, so their order is ignored."
+            return Arrangement((width,), words)
+    return found
+
+
+def _within(hands: Hands) -> Array:
+    """For each two neighbouring places, whether they lie in one hand."""
+    return np.asarray(np.diff(np.repeat(np.arange(len(hands)), hands)) == 0)
+
+
+def sorted_neighbours(sample: Array, pool: Pool) -> Array:
+    """For each two neighbouring places, whether they nearly always lie the same way round."""
+    joined = np.zeros(sample.shape[1] - 1, bool)
+    for key in _keys(pool):
+        steps = np.diff(key[sample].astype(np.int64))
+        rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+        joined |= (rises + falls >= 20) & (np.minimum(rises, falls) <= (rises + falls) // 30)
+    return joined
+
+
+def _hands_in_a_set_order(sample: Array, groups: Hands) -> Array:
+    if not groups or sample.shape[1] > LONGEST:
+        return np.zeros(sample.shape[1] - 1, bool)
+    hands = np.split(sample, np.cumsum(groups)[:-1], axis=1)
+    listed = [_agreement(hand, hand.shape[1:]) > NEARLY_ALL for hand in hands]
+    joined: Array = _within(groups) & np.repeat(listed, groups)[1:]
+    return joined
 
 
 def _sorted_hands(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
@@ -109,13 +150,11 @@ def _splits(width: int, groups: Hands, whole: bool) -> Iterator[Hands]:
 
 
 def _sorted_count(keys: Array, hands: Hands) -> int:
-    within = np.ones(keys.shape[1] - 1, bool)
-    within[np.cumsum(hands)[:-1] - 1] = False
-    steps = np.diff(keys.astype(np.int64))[:, within]
+    steps = np.diff(keys.astype(np.int64))[:, _within(hands)]
     return int(max((steps >= 0).all(axis=1).sum(), (steps <= 0).all(axis=1).sum()))
 
 
-def _agreement(sample: Array, hands: Hands) -> float:
+def _agreement(sample: Array, hands: Hands, least: int = 40) -> float:
     """How often two items of a hand lie the same way round as when they last met."""
     hand = np.repeat(np.arange(len(hands)), hands)
     first, second = np.nonzero(np.triu(hand[:, None] == hand, 1))
@@ -125,7 +164,7 @@ def _agreement(sample: Array, hands: Hands) -> float:
     pairs, rising, row = pairs[a != b], rising[a != b], np.nonzero(a != b)[0]
     order = np.argsort(pairs, kind="stable")
     again = (np.diff(pairs[order]) == 0) & (np.diff(row[order]) != 0)
-    if again.sum() < 40 or len(rows) < 8:
+    if again.sum() < least or len(rows) < 8:
         return 0.5
     return float((rising[order][1:] == rising[order][:-1])[again].mean())
 

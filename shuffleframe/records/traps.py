@@ -6,12 +6,12 @@ import numpy as np
 
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Layout, UsageError
-from shuffleframe.records import dates
 from shuffleframe.records.faults import Faults
 from shuffleframe.records.pool import Pool
 from shuffleframe.records.spool import Spool
 
 CERTAIN = 1e-6
+COMPARED = 2**24  # the most items that are held in memory to find a double entry
 
 
 def check_bonus_ball(sample: Array) -> None:
@@ -98,20 +98,38 @@ def _is_placeholder(records: Array, layout: Layout) -> Array:
     return found
 
 
-def without_double_entries(spool: Spool, layout: Layout, faults: Faults) -> Spool:
-    """Where each day has its own draw, the same draw twice on one day was entered twice."""
-    days = spool.field("keys")
-    if (days % dates.DAY).any() or len(np.unique(days)) < max(0.4 * len(days), 10):
+def without_double_entries(spool: Spool, column: str, faults: Faults) -> Spool:
+    """Where each date or number has its own draw, the same draw under it was entered twice."""
+    if spool.count * spool.width > COMPARED or _all_differ(spool):
         return spool
-    if spool.count * math.exp(-_log_patterns(layout)) > 0.01:
-        return spool  # two draws on one day could well be the same
-    rows = np.column_stack([days, spool.field("items")])
+    keys, items = spool.field("keys"), spool.field("items")
+    kinds = len(np.unique(items))
+    draws = (
+        math.comb(kinds, min(spool.width, kinds - spool.width, 40)) if kinds > spool.width else 0
+    )
+    if spool.count > (draws or math.factorial(min(kinds, 40))) // 100:
+        return spool  # two draws could well be the same
+    rows = np.column_stack([keys, items])
     _, first, inverse = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    if len(np.unique(keys)) < max(0.4 * len(first), 10):
+        return spool
     lines, again = spool.field("lines"), np.flatnonzero(first[inverse] != np.arange(len(rows)))
     for row in again:
-        earlier = f"{faults.unit} {lines[first[inverse[row]]]:,}"
-        faults.add(lines[row], f"it is {earlier} entered again, with the same date")
+        faults.add(
+            lines[row],
+            f"it is {faults.unit} {lines[first[inverse[row]]]:,} entered again, with the same "
+            f"{column!r} (if it was truly drawn twice, add --rows 1)",
+        )
     return spool.reordered(np.sort(first)) if len(again) else spool
+
+
+def _all_differ(spool: Spool) -> bool:
+    """Whether the keys only rise or only fall, which takes no memory to see."""
+    signs, last = set(), np.empty(0)
+    for piece in spool:
+        signs |= set(np.unique(np.sign(np.diff(np.append(last, piece.keys)))).tolist())
+        last = piece.keys[-1:]
+    return signs in ({1}, {-1}, set())
 
 
 def check_pool_size(counts: Array, pool: Pool, layout: Layout) -> None:

@@ -58,7 +58,7 @@ def rotation(case: sf.Case) -> list[sf.Cause]:
     orders, size = _orders(case), case.layout.size
     steps = np.diff(np.argsort(orders[0])[orders]) % size
     # Of three items, Sattolo's loop gives just the two cuts that move them.
-    if size < 3 or (steps != 1).any() or (size == 3 and sattolo(case)):
+    if size < 3 or len(orders) < 2 or (steps != 1).any() or (size == 3 and sattolo(case)):
         return []
     return cause("rotation", "Every order was a cut of one fixed order: neighbours never changed.")
 
@@ -77,7 +77,7 @@ def affine(case: sf.Case) -> list[sf.Cause]:
 
 def sattolo(case: sf.Case) -> list[sf.Cause]:
     seen = case.view(profile)
-    if seen.mean("cycles") != 1:
+    if seen.mean("cycles") != 1 or seen.samples * math.log10(seen.size) < 5:  # 1 in n is one cycle
         return []
     return cause(
         "sattolo",

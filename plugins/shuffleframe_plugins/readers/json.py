@@ -149,12 +149,18 @@ def _fields(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterato
     if depth > MAX_DEPTH:
         raise sf.UsageError(_TOO_DEEP)
     for key, value in record.items():
-        if isinstance(value, list) and value and isinstance(value[0], list):
+        if isinstance(value, list) and value and _holds_a_hand(value[0]):
             value = {str(place): hand for place, hand in enumerate(value, 1)}
         if isinstance(value, dict):
             yield from _fields(value, f"{prefix}{key}.", depth + 1)
         else:
             yield prefix + key.casefold(), _cell(value)
+
+
+def _holds_a_hand(value: Any) -> bool:
+    """A list, or an object with one, such as a player and their cards."""
+    parts = value.values() if isinstance(value, dict) else [value]
+    return any(isinstance(part, list) for part in parts)
 
 
 def _cell(value: Any) -> Cell:

@@ -17,8 +17,10 @@ WHOLE_LINE = "\n"
 PIECE = 2**21  # characters read at a time
 WRAPPED = 64  # the most lines that a quoted cell or a list may run over
 
-_COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$)")
+_COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$|\(\d+ rows?(?: affected)?\)$)")
 _LIST = re.compile(r"\s*[\[({][^\[\]]*[\])}],?\s*")
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"[^"]*\"""")
+_PAIR = re.compile(r"\w*\(([^(),]+),([^(),]+)\)")  # ('A', 'Spades'), or Card(rank=1, suit='S')
 _ENCLOSED = re.compile(r'"[^"]*"|\[[^\[\]]*\]')
 _WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S+)')
 _LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*)'|"([^"]*)")\)?|([^\s,][^,]*)""")
@@ -50,7 +52,11 @@ def _delimiter(file: LogFile) -> str:
     steady = {each: _steadiness([line.count(each) for line in lines]) for each in DELIMITERS}
     present = {each: sum(each in line.strip() for line in lines) for each in DELIMITERS}
     if common := [each for each in DELIMITERS if present[each] > 0.6 * len(lines)]:
-        return max(common, key=lambda each: (round(steady[each], 1), present[each]))
+        best = max(common, key=lambda each: (round(steady[each], 1), present[each]))
+        rivals = [each for each in common if round(steady[each], 1) == round(steady[best], 1)]
+        # A comma in a title comes once a line too, but wanders among the true delimiters.
+        patterns = {re.sub(f"[^{''.join(rivals)}]+", "", line) for line in lines}
+        return best if len(patterns) < 4 else max(rivals, key="".join(lines).count)
     words = [line.split() for line in lines]
     if _steadiness([len(each) - 1 for each in words]) >= 0.8 or any("_" in each for each in words):
         return " "
@@ -122,8 +128,10 @@ def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    if line.lstrip()[:1] in "[({" and _LIST.fullmatch(line):
+    if line.lstrip()[:1] in "[({" and _LIST.fullmatch(_STRING.sub("_", line)):
         inner = line.strip().rstrip(",")[1:-1]
+        if _PAIR.match(inner):
+            return [re.sub(r"""\w+=|['"]""", "", " ".join(each)) for each in _PAIR.findall(inner)]
         if not set(inner) & set(",'\""):
             return inner.split()
         if line.lstrip()[0] == "[" or delimiter == "," or "'" in inner:
