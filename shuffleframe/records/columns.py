@@ -70,6 +70,7 @@ def choose(sheet: Sheet, request: Request) -> Columns:
         found = _within_groups(sheet, found, sheet.column(request.group_by)[0])
     if len(found) > 1 and not down:
         found = [each for each in found if not _repeats(sheet, each)] or found
+    found = [each for each in found if sum(_cycles(sheet, at) for at in each[:4]) != 1]
     if len(found) != 1:
         raise _ask(sheet, found)
     return _columns(sheet, found[0], request, guessed=True)
@@ -89,7 +90,7 @@ def _ask(sheet: Sheet, found: list[list[int]]) -> UsageError:
     names = abridged(", ".join(map(sheet.title, range(sheet.width))), 300)
     return UsageError(
         f"it is not clear which columns hold the records; choose from {names} with --columns, "
-        "and add --one-order if a single order runs down one of them"
+        "and add --one-order or --group-by if orders run down one of them"
     )
 
 
@@ -254,6 +255,14 @@ def _varies(sheet: Sheet, columns: list[int]) -> bool:
         or any(len(set(sheet.cells(at))) > 1 for at in columns)
         or len(columns) > 3
     )
+
+
+def _cycles(sheet: Sheet, column: int) -> bool:
+    """Whether a column counts up and starts again, as the place of each row in its group does."""
+    numbers = sheet.numbers(column)
+    steps = list(itertools.pairwise(numbers))
+    resets = [b for a, b in steps if b != a + 1]
+    return len(steps) > 20 and 1 < len(resets) < 0.6 * len(steps) and set(resets) in ({0}, {1})
 
 
 def counts(sheet: Sheet, column: int, step: int | None = None) -> bool:

@@ -7,17 +7,20 @@ from shuffleframe.contracts import Array, UsageError
 from shuffleframe.records.gather import Gathering
 from shuffleframe.records.pool import Pool
 from shuffleframe.records.sheet import Sheet
-from shuffleframe.records.sorting import sorted_neighbours
+from shuffleframe.records.sorting import directions
 
 
 def check_cut(found: Gathering, width: int, pool: Pool) -> None:
-    """Look at the two items on either side of each end of the record."""
-    pairs = [("--take", pool.index(found.untaken[:, width - 1 : width + 1]))]
+    """Does the item just past either end of a record carry on its order?"""
+    indices, inner = found.columns.indices, min(width, 2)
+    edges = []
+    if found.untaken.shape[1] > width:
+        edges.append(("--take", pool.index(found.untaken[:, width - inner : width + 1])))
     if not found.columns.splitters:
-        ends = found.columns.indices[0] - 1, found.columns.indices[-1]
-        pairs += [("--columns", _neighbours(found.sheet, at, pool)) for at in ends]
-    for option, pair in pairs:
-        if pair.shape[1] == 2 and _one_sorted_hand(pair, pool):
+        for columns in [indices[0] - 1, *indices[:inner]], [*indices[-inner:], indices[-1] + 1]:
+            edges.append(("--columns", _items(found.sheet, columns, pool)))
+    for option, edge in edges:
+        if _one_sorted_hand(edge, pool):
             raise UsageError(
                 f"{option} cuts through a sorted hand, whose lowest or highest items would look "
                 "biased. Take the whole hand; or add --ordered if this is truly the order of the "
@@ -25,21 +28,19 @@ def check_cut(found: Gathering, width: int, pool: Pool) -> None:
             )
 
 
-def _neighbours(sheet: Sheet, column: int, pool: Pool) -> Array:
-    """A column and the next, as indices into the pool's values."""
-    if not 0 <= column < sheet.width - 1 or sheet.kind(column) != sheet.kind(column + 1):
-        return np.empty((0, 0), int)
-    index = {identify(label): at for at, label in enumerate(pool.labels)}
-    rows = (row[column : column + 2] for row in sheet.sample if len(row) > column + 1)
-    found = [[index.get(identify(str(cell)), len(pool.values)) for cell in row] for row in rows]
-    return np.array(found, int).reshape(-1, 2)
+def _items(sheet: Sheet, columns: list[int], pool: Pool) -> Array:
+    """The cells of these columns, as indices into the pool's values."""
+    rows = [row for row in sheet.sample if 0 <= min(columns) <= max(columns) < len(row)]
+    index = {identify(label): at for at, label in enumerate(pool.labels)} if rows else {}
+    cells = (identify(str(row[at])) for row in rows for at in columns)
+    found = [index.get(cell, len(pool.values)) for cell in cells]
+    return np.array(found, int).reshape(-1, len(columns))
 
 
-def _one_sorted_hand(pair: Array, pool: Pool) -> bool:
+def _one_sorted_hand(edge: Array, pool: Pool) -> bool:
     """A small number beside the record, such as a multiplier, varies little or ties with it."""
-    inside = pair[(pair < len(pool.values)).all(axis=1)]
-    if len(inside) <= len(pair) / 2 or min(len(set(each)) for each in inside.T.tolist()) < 4:
+    inside = edge[(edge < len(pool.values)).all(axis=1)].astype(int)
+    if len(inside) <= len(edge) / 2 or min(len(set(each)) for each in inside.T.tolist()) < 4:
         return False
-    ties = np.mean(inside[:, 0] == inside[:, 1]) > 0.01 and len(pool.values) == len(pool.items)
-    low, high = np.sort(inside).T
-    return not ties and low.max() > high.min() and bool(sorted_neighbours(inside, pool)[0])
+    ties = np.mean(np.diff(inside) == 0) > 0.005 and len(pool.values) == len(pool.items)
+    return not ties and any(abs(each.sum()) == len(each) for each in directions(inside, pool))

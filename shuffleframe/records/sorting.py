@@ -54,7 +54,7 @@ def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
     if width == size or (found and found.hands == (width,)):
         return found
     known = _within(found.hands or ()) if found else np.zeros(width - 1, bool)
-    joined = known | sorted_neighbours(sample, pool) | _hands_in_a_set_order(sample, groups)
+    joined = np.any([known, *directions(sample, pool), _hands_in_a_set_order(sample, groups)], 0)
     if (joined != known).any():
         hands = np.diff(np.flatnonzero(np.r_[True, ~joined, True]))
         words = "Some of each record is sorted, and there its order is ignored."
@@ -72,14 +72,13 @@ def _within(hands: Hands) -> Array:
     return np.asarray(np.diff(np.repeat(np.arange(len(hands)), hands)) == 0)
 
 
-def sorted_neighbours(sample: Array, pool: Pool) -> Array:
-    """For each two neighbouring places, whether they nearly always lie the same way round."""
-    joined = np.zeros(sample.shape[1] - 1, bool)
+def directions(sample: Array, pool: Pool) -> Iterator[Array]:
+    """For each way of sorting: 1 where the next place is nearly always higher, -1 if lower."""
     for key in _keys(pool):
         steps = np.diff(key[sample].astype(np.int64))
         rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-        joined |= (rises + falls >= 20) & (np.minimum(rises, falls) <= (rises + falls) // 30)
-    return joined
+        steady = (rises + falls >= 20) & (np.minimum(rises, falls) <= (rises + falls) // 30)
+        yield np.sign(rises - falls) * steady
 
 
 def _hands_in_a_set_order(sample: Array, groups: Hands) -> Array:
