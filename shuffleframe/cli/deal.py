@@ -9,13 +9,12 @@ from typing import Any
 
 import click
 
-from shuffleframe import registry
 from shuffleframe.cards import Deck, pbn
 from shuffleframe.cards.dealing import BRIDGE_SEATS, seats_of
 from shuffleframe.cards.layouts import items_in
 from shuffleframe.cards.packs import PACKS
 from shuffleframe.cards.sorting import ENDS, ORDERS, sort_key
-from shuffleframe.cli import completion, options, table
+from shuffleframe.cli import options, table
 from shuffleframe.cli.help import OTHER, Command, heading
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import EmptyDeckError, UsageError
@@ -48,14 +47,7 @@ MAX_COUNT = 2**48
 @options.packs
 @click.option("--size", type=options.count, metavar="N", help="Deal from N items.  [default: 52]")
 @click.option("--max-rank", type=int, metavar="R", help="Deal from 4 x R cards, ace to R.")
-@click.option(
-    "--strategy",
-    default="fisher-yates",
-    show_default=True,
-    metavar="ROUTINE",
-    shell_complete=completion.names(registry.strategies),
-    help="The shuffle before each deal.",
-)
+@table.strategy("fisher-yates", "The shuffle before each deal.")
 @table.backend
 @heading("Sorting")
 @click.option(
@@ -116,7 +108,8 @@ def deal(
 
     def written(number: int) -> str:
         deck = Deck.of(items, backend)
-        table.apply(routine, deck, rng)
+        with table.blaming(routine):
+            deck.shuffle(routine, rng)
         try:
             hands = deck.deal(len(seats), cards, block=block)
         except EmptyDeckError as error:

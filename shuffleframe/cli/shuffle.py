@@ -51,7 +51,8 @@ def shuffle(
     with muted():
         deck = Deck.of(items, backend)
         on_board = routine.on_board(layout.shape[1]) if layout.shape else routine
-        table.apply(on_board, deck, None if seed is None else Random(seed))
+        with table.blaming(routine):
+            deck.shuffle(on_board, None if seed is None else Random(seed))
         items = list(deck)
     if as_json:
         click.echo(

@@ -1,17 +1,18 @@
-"""What `shuffle` and `deal` share: their options, shuffling, and showing cards."""
+"""What `shuffle`, `deal` and `play` share: their options, shuffling, and showing cards."""
 
 import os
 import sys
-from random import Random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from shuffleframe import registry
-from shuffleframe.cards import JOKER, Card, Deck, Suit
+from shuffleframe.cards import JOKER, Card, Suit
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.cards.packs import unpacked
-from shuffleframe.cli import completion
+from shuffleframe.cli import completion, options
 from shuffleframe.contracts import BrokenShuffleError, Layout, ShuffleframeError
 from shuffleframe.contracts.text import describe, printable
 from shuffleframe.shuffling.routine import Routine
@@ -30,13 +31,26 @@ backend = click.option(
 )
 
 
+def strategy(default: str, purpose: str) -> Callable[[options.F], options.F]:
+    return click.option(
+        "--strategy",
+        default=default,
+        show_default=True,
+        metavar="ROUTINE",
+        shell_complete=completion.names(registry.strategies),
+        help=purpose,
+    )
+
+
 def layout_of(routine: Routine | None, pack: str | None, **options: Any) -> Layout:
     return layout_for(routine, pack=None if pack is None else unpacked(pack, "--pack"), **options)
 
 
-def apply(routine: Routine, deck: Deck, rng: Random | None) -> None:
+@contextmanager
+def blaming(routine: Routine | str) -> Iterator[None]:
+    """Whatever a shuffle raises is its fault, and no fault of ours."""
     try:
-        deck.shuffle(routine, rng)
+        yield
     except ShuffleframeError:
         raise
     except (Exception, SystemExit) as error:
