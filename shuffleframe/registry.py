@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import pluggy
@@ -175,6 +175,13 @@ def plugin_arguments() -> list[str]:
     return [argument for argument in _requested.values() if argument]
 
 
+@functools.cache
+def plugin_versions() -> dict[str, str]:
+    """Of the other distributions that have installed a plugin."""
+    found = [entry.dist for entry in _installed() if not entry.name.startswith("builtin-")]
+    return {each.name: each.version for each in found if each}
+
+
 def reachable(strategy: Strategy) -> bool:
     """Whether a new command line could find this strategy by its name."""
     found, plugin = strategies.entries().get(strategy.name, (None, ""))
@@ -190,11 +197,15 @@ class _Manager(pluggy.PluginManager):
         return options
 
 
+def _installed() -> list[EntryPoint]:
+    return sorted(entry_points(group="shuffleframe"), key=lambda entry: entry.name)
+
+
 @functools.cache
 def _manager() -> pluggy.PluginManager:
     manager = _Manager("shuffleframe")
     manager.add_hookspecs(hookspecs)
-    for entry in sorted(entry_points(group="shuffleframe"), key=lambda entry: entry.name):
+    for entry in _installed():
         try:
             plugin = entry.load()
         except (Exception, SystemExit) as error:

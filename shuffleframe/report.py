@@ -4,7 +4,6 @@ import json
 import math
 import os
 import re
-import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import Any, Literal
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
 from shuffleframe.contracts.exact import Mixing, Proof
+from shuffleframe.contracts.files import replacing
 
 SCHEMA = 1
 FORMATS = ("html", "json")
@@ -59,7 +59,10 @@ class Report:
 
     schema: int = SCHEMA
     version: str = __version__
+    versions: dict[str, str] = field(default_factory=dict)
+    platform: str = ""
     subject: str
+    sha256: dict[str, str] = field(default_factory=dict)
     key: str = ""
     expectation: str
     verdict: Verdict
@@ -84,6 +87,9 @@ class Report:
 
     def __repr__(self) -> str:
         return f"<Report on {self.subject}: {self.verdict}. {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return registry.reporters["notebook"].render(self)
 
     @property
     def stem(self) -> str:
@@ -138,6 +144,17 @@ class Report:
         ]
 
 
+def json_schema() -> dict[str, Any]:
+    """What a saved report holds. It allows further fields, which later versions may add."""
+    import msgspec
+
+    schema = msgspec.json.schema(Report)
+    report = schema["$defs"]["Report"]
+    report["properties"] |= {"schema": {"const": SCHEMA}, "version": {"type": "string"}}
+    report["required"] = ["schema", "version", *report["required"], "diagnosis"]
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
 def write_index(
     reports: Sequence[Report], directory: str | os.PathLike[str], formats: Formats = FORMATS
 ) -> list[Path]:
@@ -159,15 +176,6 @@ def _finite(text: str) -> float:
 
 
 def _write(path: Path, text: str) -> Path:
-    """Replace a file in one step, so that no reader or crash finds half of it."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    with replacing(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
     return path

@@ -1,6 +1,6 @@
 import json
+import os
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -75,12 +75,12 @@ def test_a_file_name_is_short_and_stays_in_its_folder(report, subject, key):
 def test_a_write_that_fails_half_way_leaves_the_old_file(
     report, tmp_path, monkeypatch, failure, raised
 ):
-    def half(path, text, **options):
-        path.write_bytes(text[: len(text) // 2].encode())
+    def half(descriptor):
+        os.truncate(descriptor, 100)
         raise failure
 
     (path,) = report.write(tmp_path, "json")
-    monkeypatch.setattr(Path, "write_text", half)
+    monkeypatch.setattr(os, "fsync", half)
     with pytest.raises(raised):
         replace(report, summary="Newer.").write(tmp_path, "json")
     assert list(tmp_path.iterdir()) == [path]

@@ -15,7 +15,8 @@ import numpy as np
 from shuffleframe import registry
 from shuffleframe.auditing.conclusion import avoids_the_last, conclude
 from shuffleframe.contracts import Batch, Case, Cause, Check, UsageError
-from shuffleframe.contracts.text import describe
+from shuffleframe.contracts.text import UNPREDICTABLE, describe
+from shuffleframe.provenance import digests, stamped
 from shuffleframe.records.files import is_path
 from shuffleframe.records.log import Log, read
 from shuffleframe.records.request import Items, Request
@@ -111,8 +112,9 @@ def audit(
             "Warning: the records avoid the one before. So do hands from one deck or shoe, and "
             "tracks from one playlist: if these are such, join them with --group-by or --rows."
         )
+    notes += [UNPREDICTABLE] * (verdict == "pass")
     replay = path and _replay(path, request, alpha)
-    return Report(
+    report = Report(
         subject=name,
         key=_key(path, replay),
         expectation="uniform",
@@ -129,6 +131,8 @@ def audit(
         diagnosis=causes,
         checks=results,
     )
+    lists = digests(each for each in (pack, start) if isinstance(each, str | Path))
+    return stamped(report, ({name: found.sha256} if found.sha256 else {}) | lists)
 
 
 def _joined(value: Any, separator: str) -> str | None:

@@ -50,7 +50,9 @@ class Output:
         if not self._as_json:
             click.echo()
             self._screen.show_index(self._reports)
-        self._name(paths, "\nIndex")
+        if paths and not self._as_json:
+            click.echo()
+        self._name(paths, "Index")
 
     def _name(self, paths: list[Path], label: str) -> None:
         for path in paths:

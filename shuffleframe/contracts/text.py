@@ -4,6 +4,11 @@ import difflib
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+UNPREDICTABLE = (
+    "Statistics cannot show that a generator is unpredictable. Where money is at stake, it must "
+    "draw from the operating system (in Python, random.SystemRandom)."
+)
+
 
 def percent(share: float, figures: int = 3) -> str:
     """A share in words: 0.01923 is 1.92%."""
@@ -52,6 +57,8 @@ def abridged(text: str, limit: int = 600) -> str:
 
 def printable(text: str) -> str:
     """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    if text.replace("\n", "").isprintable():  # as nearly always, and a page is long
+        return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 

@@ -16,6 +16,7 @@ from shuffleframe.exact.curves import Curve, exact_curve
 from shuffleframe.exact.decks import ALPHA, Decks, Yardstick
 from shuffleframe.exact.players import best, fair_guesses, played
 from shuffleframe.exact.proof import small
+from shuffleframe.provenance import stamped
 from shuffleframe.report import Report, Verdict
 from shuffleframe.shuffling.routine import MAX_SHUFFLES, RoutineLike
 from shuffleframe.sources.target import resolve
@@ -67,7 +68,7 @@ def mix(
             )
         verdict, summary = _conclude(mixing)
         options = {"within": within, "repeats": repeats, "samples": samples, "seed": seed}
-        return Report(
+        report = Report(
             subject=target.name,
             key=identity.key("mix", target, layout),
             expectation="none" if within is None else "mixed",
@@ -84,6 +85,7 @@ def mix(
             checks=[],
             mixing=mixing,
         )
+        return stamped(report, target.sha256)
 
 
 def _checked_within(within: Any) -> Fraction:

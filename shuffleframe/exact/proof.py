@@ -10,6 +10,7 @@ from shuffleframe.exact import crosscheck, identity, verdict
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget, Progress
 from shuffleframe.exact.sweep import CONVINCING, needs_full_deck, sweep
+from shuffleframe.provenance import stamped
 from shuffleframe.report import Report, Verdict
 from shuffleframe.shuffling.routine import RoutineLike
 from shuffleframe.sources.target import Target, resolve
@@ -53,7 +54,7 @@ def prove(
             attempts = [attempt(target, layout, seed, allowed)]
             outcome = verdict.conclude(attempts)
         options = identity.deck_options(layout) | {"budget": draws, "seed": seed}
-        return Report(
+        report = Report(
             subject=target.name,
             key=identity.key("prove", target, layout),
             expectation="uniform",
@@ -72,6 +73,7 @@ def prove(
             total_variation_bounds=attempts[-1].proof.total_variation_bounds,
             proofs=[each.proof for each in attempts],
         )
+        return stamped(report, target.sha256)
 
 
 def small(layout: Layout, command: str) -> Layout:

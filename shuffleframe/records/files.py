@@ -19,6 +19,7 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.arrays import array_rows, check_shape
 from shuffleframe.contracts.reader import LogFile, Row, Table
 from shuffleframe.contracts.text import abridged, listed, unknown
+from shuffleframe.provenance import digest
 from shuffleframe.records.request import Request
 
 DWARFED = 10  # a table so many times longer than the others is the log
@@ -29,10 +30,10 @@ def is_path(log: Any) -> bool:
 
 
 @contextmanager
-def opened(log: Any, request: Request) -> Iterator[tuple[Table, str]]:
-    """The table, and in words where it came from."""
+def opened(log: Any, request: Request) -> Iterator[tuple[Table, str, str | None]]:
+    """The table, in words where it came from, and the SHA-256 of its file."""
     if not is_path(log):
-        yield _in_memory(log), "an array"
+        yield _in_memory(log), "an array", None
         return
     try:
         with _on_disk(os.fspath(log)) as file:
@@ -44,7 +45,8 @@ def opened(log: Any, request: Request) -> Iterator[tuple[Table, str]]:
                     f"it is in none of the formats that can be read ({known}); save it as CSV"
                 )
             table = _choose(reader.tables(file), request)
-            yield table, reader.name + (f", in {table.title!r}" if table.title else "")
+            origin = reader.name + (f", in {table.title!r}" if table.title else "")
+            yield table, origin, digest(file.path)
     except (OSError, EOFError, zlib.error) as error:
         raise UsageError(f"cannot read it: {getattr(error, 'strerror', 0) or error}") from None
 

@@ -28,10 +28,11 @@ class Log:
     layout: Layout
     records: Spool
     reading: list[str]
+    sha256: str | None
 
 
 def read(log: Any, request: Request) -> Log:
-    with opened(log, request) as (table, origin):
+    with opened(log, request) as (table, origin, sha256):
         sheet = survey(table, _names_mentioned(request))
         columns = choose(sheet, request)
         if request.grouped:
@@ -52,7 +53,7 @@ def read(log: Any, request: Request) -> Log:
         layout, spool = _from_ranks(found, spool, layout)
     source = reading.source(sheet, columns, origin, found)
     words = [source, reading.contents(spool.count, layout, pool), order]
-    return Log(layout, spool, [*filter(None, words), *reading.asides(found, layout, pool)])
+    return Log(layout, spool, [*filter(None, words), *reading.asides(found, layout, pool)], sha256)
 
 
 def _names_mentioned(request: Request) -> list[str]:

@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from shuffleframe.shuffling.routine import Routine, RoutineLike, as_routine
 from shuffleframe.sources.base import Source
 from shuffleframe.sources.code import code_source
 from shuffleframe.sources.containers import contained
+from shuffleframe.sources.digests import digests_of
 from shuffleframe.sources.form import Form
 from shuffleframe.sources.function import FunctionSource
 from shuffleframe.sources.identical import IdenticalItems
@@ -35,6 +36,7 @@ class Target:
     argument: str | None
     owner: Any = None
     folder: Path = field(default_factory=Path.cwd)
+    sha256: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def routine(self) -> Routine | None:
@@ -74,6 +76,12 @@ def _routine_source(routine: Routine, layout: Layout, container: str | None) -> 
 @contextmanager
 def resolve(subject: RoutineLike | Program) -> Iterator[Target]:
     """Find a subject. Code that had to be imported for it is forgotten afterwards."""
+    with _found(subject) as target:
+        yield replace(target, sha256=digests_of(target))  # now: it may be edited during the run
+
+
+@contextmanager
+def _found(subject: RoutineLike | Program) -> Iterator[Target]:
     if isinstance(subject, Program):
         yield Target(subject.command, subject, subject.command)
     elif isinstance(subject, str) and ":" in subject:

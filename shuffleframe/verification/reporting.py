@@ -5,6 +5,8 @@ import secrets
 from dataclasses import replace
 
 from shuffleframe.contracts import Cause
+from shuffleframe.contracts.text import UNPREDICTABLE
+from shuffleframe.provenance import stamped
 from shuffleframe.report import Report, Result, Verdict
 from shuffleframe.sources.target import Target
 from shuffleframe.verification.settings import Settings, replay
@@ -19,13 +21,14 @@ def report_on(
     lead, interrupted = featured(trials), any(trial.interrupted for trial in trials)
     seed = settings.seed if lead.source.seeded else None
     steady = all(trial.source.reproducible and not trial.cut for trial in trials)
-    return Report(
+    caveats = [UNPREDICTABLE] * (verdict == "pass" and settings.random)
+    report = Report(
         subject=target.name,
         key=key(target, settings),
         expectation=settings.expect,
         verdict=verdict,
         summary=summary,
-        notes=list(dict.fromkeys(notes + _notes(target, settings, trials))),
+        notes=list(dict.fromkeys(notes + _notes(target, settings, trials) + caveats)),
         sizes=[trial.layout.size for trial in trials],
         shape=list(lead.layout.shape) if lead.layout.shape and len(trials) == 1 else None,
         samples=sum(trial.samples for trial in trials),
@@ -40,6 +43,7 @@ def report_on(
             each if trial is lead else _bare(each) for trial in trials for each in trial.results
         ],
     )
+    return stamped(report, target.sha256)
 
 
 def key(target: Target, settings: Settings) -> str:

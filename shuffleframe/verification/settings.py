@@ -51,6 +51,7 @@ class Settings:
     forks: bool = False
     quick: bool = False
     time: float | None = None
+    diagnose: bool = True
     question: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -72,6 +73,7 @@ class Settings:
             "alpha": None if self.alpha == ALPHA else self.alpha,
             "timeout": self.form.timeout and f"{self.form.timeout:g}",
             "keep_going": self.keep_going,
+            "no_diagnosis": not self.diagnose,
         }
 
     def samples_for(self, layout: Layout) -> int:
@@ -122,6 +124,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
         forks=bool(given["forks"]),
         quick=bool(given["quick"]),
         time=None if given["time"] is None else duration(given["time"]),
+        diagnose=bool(given["diagnose"]),
         question=question,
     )
 

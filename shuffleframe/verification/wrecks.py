@@ -4,6 +4,7 @@ from textwrap import dedent
 
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.loading import UnloadableError
+from shuffleframe.provenance import digests, stamped
 from shuffleframe.report import Report, Result
 from shuffleframe.sources.target import Target
 from shuffleframe.verification.reporting import key
@@ -28,7 +29,7 @@ def wreck(subject: str, settings: Settings, error: BrokenShuffleError | UsageErr
     if isinstance(error, BrokenShuffleError):
         result = broken(error, layout)
     target = Target(subject, wreck, subject)
-    return Report(
+    report = Report(
         subject=subject,
         key=key(target, settings),
         expectation=settings.expect,
@@ -42,3 +43,4 @@ def wreck(subject: str, settings: Settings, error: BrokenShuffleError | UsageErr
         reproducible=False,
         checks=[result],
     )
+    return stamped(report, digests([subject.rpartition(":")[0]]))

@@ -1,32 +1,58 @@
 """The charts of proofs and of mixing."""
 
+import io
 import itertools
 import math
 from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from shuffleframe.contracts.exact import Mixing, Proof
 from shuffleframe_plugins.reporters.exact_wording import BARS
-from shuffleframe_plugins.reporters.figures import BLUE, ORANGE, _image
+from shuffleframe_plugins.reporters.figures import BLUE, ORANGE, PALE, data_url
 
 SIZE = 4.4, 3.1
-PALE = "#8db8e0"
+
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a label such as $x$ stays text
+    "svg.fonttype": "none",
+    "svg.hashsalt": "shuffleframe",
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
+    "font.size": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
 def chances(proof: Proof) -> str:
-    return _image(SIZE, lambda figure: _draw_chances(figure, proof))
+    return _image(lambda figure: _draw_chances(figure, proof))
 
 
 def distances(mixing: Mixing) -> str:
-    return _image(SIZE, lambda figure: _draw_distances(figure, mixing))
+    return _image(lambda figure: _draw_distances(figure, mixing))
 
 
 def guesses(mixing: Mixing) -> str:
-    return _image(SIZE, lambda figure: _draw_guesses(figure, mixing))
+    return _image(lambda figure: _draw_guesses(figure, mixing))
+
+
+def _image(draw: Callable[[Figure], None]) -> str:
+    """A data URL. The user's own Matplotlib settings neither affect it nor are changed."""
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_STYLE)
+        figure, svg = Figure(SIZE, layout="constrained"), io.BytesIO()
+        draw(figure)
+        figure.savefig(
+            svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    return data_url("image/svg+xml", svg.getvalue())
 
 
 def _draw_chances(figure: Figure, proof: Proof) -> None:

@@ -1,89 +1,123 @@
-"""Drawing a report's figures, as images that a page can hold inline."""
+"""Heat maps and histograms, as images that a page can hold inline.
+
+They are SVG templates because every run draws them, and Matplotlib takes longer over one page
+than a million shuffles do.
+"""
 
 import base64
 import io
 import math
-from collections.abc import Callable
-from typing import Any
+import unicodedata
+from collections.abc import Sequence
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib.axis import Axis
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from shuffleframe.contracts import HeatMap, Histogram
-from shuffleframe.contracts.text import abridged, printable
+from shuffleframe.contracts.text import abridged, percent, printable
+from shuffleframe_plugins.reporters.templating import filled
 
 # Blue against orange, and dark against light, survive every common colour blindness.
-BLUE, ORANGE, INK = "#1f5fa8", "#b3500a", "#1c2430"
-
-_STYLE: dict[Any, Any] = {
-    "text.parse_math": False,  # a label such as $x$ stays text
-    "svg.fonttype": "none",
-    "svg.hashsalt": "shuffleframe",
-    "font.sans-serif": ["DejaVu Sans", "Verdana", "Helvetica", "Arial"],
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
+BLUE, PALE, ORANGE = "#1f5fa8", "#8db8e0", "#b3500a"
+# From twice what chance can do below fair, to twice above: so noise stays pale, whatever the data.
+SCALE = {
+    0: "#08306b",
+    0.25: "#4a90c9",
+    0.34: "#d5e5f3",
+    0.5: "#ffffff",
+    0.66: "#fbe3c8",
+    0.75: "#e8892b",
+    1: "#7f2704",
 }
+LETTER = 6.6  # the width of an ordinary one, in the figures' units
+LONGEST = 20  # label, in letters
+
+Ticks = list[tuple[float, str]]  # each label, and how far along its axis it is, from 0 to 1
 
 
 def heat_map(data: HeatMap) -> str:
-    return _image((6, 6.1), lambda figure: _draw_heat_map(figure, data))
+    rows = _ticks(data.rows, 16)
+    left = round(28 + _width([label for _, label in rows]))
+    return _svg(
+        "heat_map.svg",
+        cells=cells(data),
+        left=left,
+        width=(width := 424 - left),
+        rows=rows,
+        columns=_across(data.columns, width),
+        row_axis=abridged(data.row_axis, 60),
+        column_axis=abridged(data.column_axis, 60),
+    )
+
+
+def cells(data: HeatMap) -> str:
+    """A heat map's squares alone, a pixel each."""
+    from PIL import Image
+
+    places = 0.5 + np.array(data.scores) / (4 * data.limit)
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in SCALE.values()])
+    pixels = np.dstack([np.interp(places, list(SCALE), channel) for channel in stops.T])
+    Image.fromarray(pixels.round().astype(np.uint8)).save(png := io.BytesIO(), "PNG")
+    return data_url("image/png", png.getvalue())
+
+
+def scale() -> str:
+    """The key to the colours."""
+    return _svg("scale.svg")
 
 
 def histogram(data: Histogram) -> str:
-    return _image((4.2, 2.9), lambda figure: _draw_histogram(figure, data))
-
-
-def _image(size: tuple[float, float], draw: Callable[[Figure], None]) -> str:
-    """A data URL. The user's own Matplotlib settings neither affect it nor are changed."""
-    with mpl.rc_context():
-        mpl.rcdefaults()
-        mpl.rcParams.update(_STYLE)
-        figure, svg = Figure(size, layout="constrained"), io.BytesIO()
-        draw(figure)
-        figure.savefig(
-            svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        )
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
-
-
-def _draw_heat_map(figure: Figure, data: HeatMap) -> None:
-    """The scale is fixed by what chance can do, not by the data, so that noise stays pale."""
-    stops = [(0, "#08306b"), (0.25, "#4a90c9"), (0.34, "#d5e5f3"), (0.5, "#ffffff")]
-    stops += [(0.66, "#fbe3c8"), (0.75, "#e8892b"), (1, "#7f2704")]
-    colours, limit = LinearSegmentedColormap.from_list("fairness", stops), data.limit
-    axes = figure.add_subplot()
-    image = axes.imshow(
-        data.scores, colours, vmin=-2 * limit, vmax=2 * limit, aspect="auto", interpolation="none"
+    total = max(sum(data.observed), 1)
+    top = 1.05 * max(*data.observed, *data.expected) / total or 1
+    step = _round_step(top / 5)
+    levels = [(k * step / top, percent(k * step)) for k in range(int(top / step) + 1)]
+    left = round(26 + _width([label for _, label in levels]))
+    return _svg(
+        "histogram.svg",
+        left=left,
+        width=(width := 296 - left),
+        observed=[count / total / top for count in data.observed],
+        expected=[count / total / top for count in data.expected],
+        levels=levels,
+        ticks=_across(data.labels, width),
+        axis=abridged(data.axis, 60),
     )
-    axes.spines[:].set(visible=True, color="#9aa3ad")
-    _label(axes.yaxis, data.row_axis, data.rows, 16)
-    _label(axes.xaxis, data.column_axis, data.columns, 56 // (2 + max(map(len, data.columns))))
-    scale = figure.colorbar(image, location="bottom", aspect=35, shrink=0.9, pad=0.02)
-    scale.set_ticks(
-        [-1.5 * limit, 0, 1.5 * limit], labels=["too rare", "within chance", "too common"]
-    )
-    scale.ax.tick_params(length=0)
-    scale.ax.vlines([-limit, limit], 0, 1, color=INK, linewidth=1)
 
 
-def _draw_histogram(figure: Figure, data: Histogram) -> None:
-    axes, total = figure.add_subplot(), max(sum(data.observed), 1)
-    places = np.arange(len(data.labels))
-    axes.bar(places, np.divide(data.observed, total), color="#8db8e0", label="observed")
-    axes.plot(places, np.divide(data.expected, total), "o-", color=ORANGE, ms=3, lw=1, label="fair")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_ylabel("share of shuffles")
-    _label(axes.xaxis, data.axis, data.labels, 36 // (2 + max(map(len, data.labels))))
-    figure.legend(loc="outside upper right", ncols=2, frameon=False, borderpad=0)
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def _label(axis: Axis, title: str, labels: list[str], most: int) -> None:
-    """Name an axis, and as many of its places as fit."""
+def _svg(template: str, **values: object) -> str:
+    colours = {"stops": SCALE, "pale": PALE, "orange": ORANGE}
+    return data_url("image/svg+xml", filled(template, **colours, **values).encode())
+
+
+def _round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least so large."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * times for times in (1, 2, 5, 10, 20) if power * times >= least)
+
+
+def _across(labels: list[str], width: float) -> Ticks:
+    return _ticks(labels, int(width / (_width(list(map(_short, labels))) + LETTER)))
+
+
+def _ticks(labels: list[str], most: int) -> Ticks:
+    """As many evenly spaced labels as fit."""
     places = range(0, len(labels), math.ceil(len(labels) / max(most, 1)))
-    axis.set_ticks(places, [printable(labels[place][:24]) for place in places])
-    axis.set_label_text(printable(abridged(title, 100)))
+    return [((place + 0.5) / len(labels), _short(labels[place])) for place in places]
+
+
+def _short(label: str) -> str:
+    label = printable(label[: LONGEST + 1])
+    return label if len(label) <= LONGEST else f"{label[: LONGEST - 1]}\N{HORIZONTAL ELLIPSIS}"
+
+
+def _width(labels: Sequence[str]) -> float:
+    """Of the widest. Only a browser knows its fonts, so this errs on the wide side."""
+
+    def letters(character: str) -> float:
+        wide = unicodedata.east_asian_width(character) in "WF" or character in "MWmw%"
+        return 1.55 if wide else 1.15 if character.isupper() else 1
+
+    return LETTER * max(sum(map(letters, label)) for label in labels)

@@ -1,4 +1,4 @@
-"""The report as one self-contained page."""
+"""The report as one self-contained page, or as part of a notebook."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import percent, printable
+from shuffleframe.contracts.text import percent
 from shuffleframe_plugins.reporters import exact_wording, wording
+from shuffleframe_plugins.reporters.templating import filled
 
 
 class HtmlReporter(sf.Reporter):
@@ -16,25 +17,37 @@ class HtmlReporter(sf.Reporter):
     description = "One self-contained page, with figures."
 
     def render(self, report: sf.Report) -> str:
-        from shuffleframe_plugins.reporters import exact_figures, figures
-
-        if report.proofs or report.mixing:
-            return _page("exact.html", report=report, figures=exact_figures, exact=exact_wording)
-        return _page("report.html", report=report, figures=figures)
+        return _report(report, "page.html")
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
-        return _page("index.html", reports=reports, exact=exact_wording)
+        from shuffleframe_plugins.reporters import figures
+
+        maps = [
+            (index, result)
+            for index, report in enumerate(reports)
+            for result in [each for each in wording.pictured(report) if each.heat_map][:1]
+        ]
+        return _page("index.html", reports=reports, maps=maps, figures=figures)
+
+
+class NotebookReporter(sf.Reporter):
+    name = "notebook"
+    suffix = ".part.html"
+    description = "The page as a piece of another, which is how Jupyter shows a report."
+
+    def render(self, report: sf.Report) -> str:
+        return _report(report, "cell.html")
+
+
+def _report(report: sf.Report, frame: str) -> str:
+    if report.proofs or report.mixing:
+        from shuffleframe_plugins.reporters import exact_figures
+
+        return _page("exact.html", report=report, frame=frame, figures=exact_figures)
+    from shuffleframe_plugins.reporters import figures
+
+    return _page("report.html", report=report, frame=frame, figures=figures)
 
 
 def _page(template: str, **values: Any) -> str:
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("shuffleframe_plugins.reporters"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template(template).render(values, wording=wording, percent=percent)
-    return printable(page)
+    return filled(template, **values, wording=wording, exact=exact_wording, percent=percent)

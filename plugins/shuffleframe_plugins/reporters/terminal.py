@@ -27,7 +27,8 @@ class TerminalReporter(sf.Reporter):
     description = "What the terminal shows, as plain text."
 
     def render(self, report: sf.Report) -> str:
-        return _drawn(_report(report), plain=True)
+        made = _text("\n".join(["", *wording.origins(report)]), no_wrap=True)
+        return _drawn([*_report(report), made], plain=True)
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
         return _drawn([_index(reports)], plain=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from shuffleframe.contracts.text import counted
+from shuffleframe.contracts.text import UNPREDICTABLE, counted, listed
 from shuffleframe_plugins.reporters import exact_wording
 
 if TYPE_CHECKING:
@@ -58,6 +58,32 @@ def gist(report: Report) -> str:
     return report.summary.partition("\n")[0].partition(" Complete this adapter")[0]
 
 
+def score(reports: Sequence[Report]) -> str:
+    """The title of an index. A table of mixing that was asked no question has no verdict."""
+    verdicts = [each.verdict for each in reports if each.expectation != "none"]
+    if not verdicts:
+        return counted(len(reports), "shuffle")
+    return f"{verdicts.count('pass')} of {counted(len(verdicts), 'shuffle')} passed"
+
+
+def caveats(reports: Sequence[Report]) -> list[str]:
+    """What an index must say of its passes."""
+    return [UNPREDICTABLE] * any(UNPREDICTABLE in each.notes for each in reports)
+
+
+def maker(report: Report) -> str:
+    """A report that is older than these fields has only its version."""
+    others = [f"{name} {version}" for name, version in report.versions.items()]
+    tools = f" with {listed(others)}" if others else ""
+    place = report.platform and f" on {report.platform}"
+    return f"Made by shuffleframe {report.version}{tools}{place}."
+
+
+def origins(report: Report) -> list[str]:
+    digests = [f"SHA-256 of {name}: {digest}" for name, digest in report.sha256.items()]
+    return [maker(report), *digests]
+
+
 def scope(report: Report) -> str:
     """What was run."""
     if report.proofs or report.mixing:
@@ -83,6 +109,21 @@ def failures(report: Report) -> list[Result]:
     """The failed results, with those that repeat another's words left out."""
     failed = [each for each in report.checks if each.status == "fail"]
     return [group[0] for group in grouped(failed, lambda each: (each.size, each.summary))]
+
+
+def failed_checks(report: Report) -> list[str]:
+    return list(dict.fromkeys(each.check for each in report.checks if each.status == "fail"))
+
+
+def failed_share(report: Report) -> str:
+    """Such as "3 of 23", among the checks that ran; nothing if none did."""
+    ran = {each.check for each in report.checks if each.status != "skipped"}
+    return f"{len(failed_checks(report))} of {len(ran)}" if ran else ""
+
+
+def pictured_scope(report: Report, result: Result) -> str:
+    """What one figure rests on."""
+    return scope(replace(report, sizes=[result.size], samples=result.samples))
 
 
 def pictured(report: Report) -> list[Result]:

@@ -1,0 +1,55 @@
+"""Reports as a table with a row for each subject, for a spreadsheet or a grade book."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Sequence
+
+import shuffleframe as sf
+from shuffleframe.contracts.text import printable
+from shuffleframe_plugins.reporters import wording
+
+
+class CsvReporter(sf.Reporter):
+    name = "csv"
+    suffix = ".csv"
+    description = "A row for each subject, for a spreadsheet; index.csv holds them all."
+
+    def render(self, report: sf.Report) -> str:
+        return self.render_index([report])
+
+    def render_index(self, reports: Sequence[sf.Report]) -> str:
+        rows = list(map(_row, reports, wording.short_names(reports)[1]))
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL)
+        writer.writerows([list(rows[0]), *(map(_cell, row.values()) for row in rows)])
+        return text.getvalue()
+
+
+def _row(report: sf.Report, name: str) -> dict[str, object]:
+    cause = report.diagnosis[0] if report.diagnosis else None
+    return {
+        "subject": report.subject,
+        "name": name,
+        "verdict": report.verdict,
+        "meaning": wording.headline(report),
+        "summary": report.summary,
+        "cause": cause and cause.cause,
+        "fix": cause and cause.fix,
+        "failed_checks": " ".join(wording.failed_checks(report)),
+        "expectation": report.expectation,
+        "sizes": " ".join(map(str, report.sizes)),
+        "samples": report.samples,
+        "alpha": report.alpha,
+        "seed": report.seed,
+        "notes": " ".join(report.notes),
+        "replay": report.replay,
+        "sha256": " ".join(report.sha256.values()),
+        "made_by": wording.maker(report).removeprefix("Made by ").removesuffix("."),
+    }
+
+
+def _cell(value: object) -> str:
+    """On one line; and with an apostrophe before what a spreadsheet would run as a formula."""
+    text = "" if value is None else " ".join(printable(str(value)).split())
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,110 @@
+"""The report for a pull request or a job summary. Users' text goes through `_text` or `_code`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+import shuffleframe as sf
+from shuffleframe.contracts.text import printable
+from shuffleframe_plugins.reporters import exact_wording, wording
+
+_SPECIAL = re.compile(
+    r"""
+    (?P<sigil> \$ | [@\#](?=\w) | :(?=[\w+-]+:) )  # maths, mentions, issues and emoji
+    | [\\`*_\[\]<>|~&]                             # inline markup
+    | (?<=www)\. | :(?=//)                         # what would become a link
+    | ^[-+=\#] | (?P<number> ^\d+ ) [.)](?=\ |$)   # what starts a list, a rule or a heading
+    """,
+    re.VERBOSE,
+)
+
+
+class MarkdownReporter(sf.Reporter):
+    name = "markdown"
+    suffix = ".md"
+    description = "For a pull request or a job summary; no figures."
+
+    def render(self, report: sf.Report) -> str:
+        return "\n\n".join(_report(report)) + "\n"
+
+    def render_index(self, reports: Sequence[sf.Report]) -> str:
+        pattern, names = wording.short_names(reports)
+        rows = [
+            [name, exact_wording.badge(each)[0], wording.gist(each), wording.scope(each)]
+            for name, each in zip(names, reports, strict=True)
+        ]
+        table = _table([[pattern, "verdict", "meaning", "tested on"], *rows])
+        blocks = [f"## {wording.score(reports)}", table, *wording.caveats(reports)]
+        return "\n\n".join(blocks) + "\n"
+
+
+def _report(report: sf.Report) -> Iterator[str]:
+    word, _ = exact_wording.badge(report)
+    yield f"### {word.upper()}: {_text(report.subject)}: {wording.headline(report)}"
+    if report.reading:
+        yield _bullets(report.reading)
+    yield f"{_text(report.summary)} Tested on {wording.scope(report)}."
+    for rank, cause in enumerate(report.diagnosis):
+        label = wording.cause_label(report, rank)
+        yield f"**{label}:** {_text(f'{cause.cause}. {cause.evidence}')}"
+        yield f"**{wording.fix(report)}:** {_text(cause.fix)}"
+    for result in wording.detailed(report):
+        for name, detail in result.details.items():
+            yield f"{_text(name.capitalize())}:\n\n{_code(detail)}"
+    if report.mixing:
+        yield _table(exact_wording.stages_table(report.mixing))
+    elif exact_wording.has_figures(report):
+        yield _table(exact_wording.sizes_table(report))
+    elif not report.proofs:
+        yield from _folded(f"Checks failed: {wording.failed_share(report) or 0}", _checks(report))
+    if report.notes:
+        yield _bullets(report.notes)
+    if report.replay:
+        yield f"Replay:\n\n{_code(report.replay, 'sh')}"
+    yield f"<sub>{'<br>'.join(map(_text, wording.origins(report)))}</sub>"
+
+
+def _checks(report: sf.Report) -> str:
+    """A row for each check, however many sizes there were: a comment's length is limited."""
+    results = sorted(wording.worst_of_each(report.checks), key=lambda each: each.status)
+    rows = [
+        [
+            each.name + f" at {each.size:,}" * (len(report.sizes) > 1),
+            each.status,
+            each.summary,
+            *map(wording.chance, (each.p_value, each.threshold)),
+        ]
+        for each in results
+    ]
+    return _table([["check", "result", "what was seen", "p-value", "fails below"], *rows])
+
+
+def _folded(title: str, block: str) -> list[str]:
+    return [f"<details><summary>{title}</summary>", block, "</details>"]
+
+
+def _table(rows: list[list[str]]) -> str:
+    headings, *body = ([_text(cell) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *body])
+
+
+def _bullets(lines: list[str]) -> str:
+    return "\n".join(f"- {_text(line)}" for line in lines)
+
+
+def _text(text: str) -> str:
+    return _SPECIAL.sub(_escaped, " ".join(printable(text).split()))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    # GitHub looks for a sigil after it has undone backslashes, but never across elements.
+    if match["sigil"]:
+        return f"<span>{match[0]}</span>"
+    return f"{match['number'] or ''}\\{match[0][-1]}"
+
+
+def _code(text: str, language: str = "") -> str:
+    """A fence longer than any run of backticks within."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"

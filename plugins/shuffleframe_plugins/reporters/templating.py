@@ -1,0 +1,29 @@
+"""Filling in the templates of pages and figures."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+from shuffleframe.contracts.text import printable
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+def filled(template: str, **values: Any) -> str:
+    """Every value is escaped, so users' text stays text."""
+    return printable(_environment().get_template(template).render(values))
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    import jinja2
+
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("shuffleframe_plugins.reporters"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
