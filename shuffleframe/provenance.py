@@ -30,23 +30,23 @@ def digest(file: Path) -> str:
 
 
 def digests(files: Iterable[str | Path]) -> dict[str, str]:
-    """By name, for those that are readable files."""
-    found = {}
+    """By name, for those that are readable files. A namesake keeps its path."""
+    found: dict[str, str] = {}
     for file in map(Path, files):
         with suppress(OSError, ValueError):
             if file.is_file():
-                found[_name(file.resolve())] = digest(file)
+                name, content = _name(file.resolve()), digest(file)
+                found[name if found.get(name, content) == content else str(file)] = content
     return found
 
 
 def _name(file: Path) -> str:
-    """From the nearest of this folder and those that Python imports from: reports get shared."""
-    here = Path.cwd().resolve()
-    homes = [here, *(Path(each).resolve() for each in sys.path if isinstance(each, str))]
-    if file.is_relative_to(here) and "site-packages" not in file.parts:
-        homes = [here]
-    names = [file.relative_to(home) for home in homes if file.is_relative_to(home)]
-    return min(names, key=lambda name: len(name.parts), default=file).as_posix()
+    """From this folder, or else from the top of its package: reports get shared."""
+    home = Path.cwd().resolve()
+    if "site-packages" in file.parts or not file.is_relative_to(home):
+        outside = (each for each in file.parents if not (each / "__init__.py").exists())
+        home = next(outside, file.parent)
+    return file.relative_to(home).as_posix()
 
 
 def _version(library: str) -> str:

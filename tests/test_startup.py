@@ -1,6 +1,6 @@
 import json
 
-SLOW = ["numba", "llvmlite", "scipy", "matplotlib", "jinja2", "rich", "textual"]
+SLOW = ["numba", "llvmlite", "scipy", "PIL", "jinja2", "rich", "textual"]
 
 
 def imported(python, code, names):

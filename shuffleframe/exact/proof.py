@@ -5,6 +5,7 @@ import math
 from shuffleframe.cards.layouts import Shape, layout_for
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.contracts.exact import MAX_SIZE
+from shuffleframe.contracts.text import UNPREDICTABLE
 from shuffleframe.contracts.values import whole
 from shuffleframe.exact import crosscheck, identity, verdict
 from shuffleframe.exact.attempt import Attempt, attempt
@@ -60,7 +61,7 @@ def prove(
             expectation="uniform",
             verdict=outcome[0],
             summary=outcome[1],
-            notes=notes + [verdict.SMALL_DECKS] * (outcome[0] == "pass"),
+            notes=notes + [verdict.SMALL_DECKS, UNPREDICTABLE] * (outcome[0] == "pass"),
             sizes=[each.layout.size for each in attempts],
             shape=list(layout.shape) if layout and layout.shape else None,
             samples=sum(each.samples for each in attempts),

@@ -1,14 +1,14 @@
-"""Heat maps and histograms, as images that a page can hold inline.
+"""Heat maps and plots, as images that a page can hold inline.
 
-They are SVG templates because every run draws them, and Matplotlib takes longer over one page
-than a million shuffles do.
+They are SVG templates because every run draws them, and a plotting library takes longer over one
+page than a million shuffles do.
 """
 
 import base64
 import io
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -32,6 +32,7 @@ LETTER = 6.6  # the width of an ordinary one, in the figures' units
 LONGEST = 20  # label, in letters
 
 Ticks = list[tuple[float, str]]  # each label, and how far along its axis it is, from 0 to 1
+Bar = tuple[float, float, float]  # where it starts, its width and its height
 
 
 def heat_map(data: HeatMap) -> str:
@@ -57,7 +58,7 @@ def cells(data: HeatMap) -> str:
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in SCALE.values()])
     pixels = np.dstack([np.interp(places, list(SCALE), channel) for channel in stops.T])
     Image.fromarray(pixels.round().astype(np.uint8)).save(png := io.BytesIO(), "PNG")
-    return data_url("image/png", png.getvalue())
+    return _data_url("image/png", png.getvalue())
 
 
 def scale() -> str:
@@ -66,36 +67,65 @@ def scale() -> str:
 
 
 def histogram(data: Histogram) -> str:
-    total = max(sum(data.observed), 1)
-    top = 1.05 * max(*data.observed, *data.expected) / total or 1
-    step = _round_step(top / 5)
-    levels = [(k * step / top, percent(k * step)) for k in range(int(top / step) + 1)]
-    left = round(26 + _width([label for _, label in levels]))
+    total, count = max(sum(data.observed), 1), len(data.labels)
+    bars = side_by_side([each / total for each in data.observed])
+    points = [((at + 0.5) / count, each / total) for at, each in enumerate(data.expected)]
+    ticks = _across(data.labels, 220)
+    return plot(abridged(data.axis, 60), "share of shuffles", ticks, bars, points, label=percent)
+
+
+def plot(
+    x_axis: str,
+    y_axis: str,
+    ticks: Ticks,
+    bars: Sequence[Bar] = (),
+    points: Sequence[tuple[float, float]] = (),
+    *,
+    level: tuple[float, str] | None = None,
+    label: Callable[[float], str] = "{:,.6g}".format,
+    ink: str = ORANGE,
+    upright: bool = False,
+) -> str:
+    """Bars and a line, placed from 0 to 1 across. The vertical axis is fitted to their heights."""
+    heights = [each[-1] for each in (*bars, *points)] + [level[0] if level else 0]
+    top = 1.05 * max(heights) or 1
+    levels = [(height / top, label(height)) for height in round_numbers(top, top / 6)]
+    left = round(26 + _width([text for _, text in levels]))
     return _svg(
-        "histogram.svg",
+        "level.svg" if level else "histogram.svg",
         left=left,
-        width=(width := 296 - left),
-        observed=[count / total / top for count in data.observed],
-        expected=[count / total / top for count in data.expected],
+        width=284 - left,
+        bars=[(start, span, height / top) for start, span, height in bars],
+        points=[(place, height / top) for place, height in points],
+        level=level and (level[0] / top, level[1]),
         levels=levels,
-        ticks=_across(data.labels, width),
-        axis=abridged(data.axis, 60),
+        ticks=ticks,
+        x_axis=x_axis,
+        y_axis=y_axis,
+        ink=ink,
+        upright=upright,
     )
 
 
-def data_url(kind: str, content: bytes) -> str:
+def side_by_side(heights: Sequence[float]) -> list[Bar]:
+    slot = 1 / len(heights)
+    return [((at + 0.1) * slot, 0.8 * slot, height) for at, height in enumerate(heights)]
+
+
+def round_numbers(top: float, gap: float) -> list[float]:
+    """From 0 to `top`, in steps of at least `gap` that are 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(gap))
+    step = next(power * times for times in (1, 2, 5, 10, 20) if power * times >= gap)
+    return [k * step for k in range(int(top / step) + 1)]
+
+
+def _data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def _svg(template: str, **values: object) -> str:
     colours = {"stops": SCALE, "pale": PALE, "orange": ORANGE}
-    return data_url("image/svg+xml", filled(template, **colours, **values).encode())
-
-
-def _round_step(least: float) -> float:
-    """The smallest of 1, 2 or 5 times a power of ten that is at least so large."""
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * times for times in (1, 2, 5, 10, 20) if power * times >= least)
+    return _data_url("image/svg+xml", filled(template, **colours, **values).encode())
 
 
 def _across(labels: list[str], width: float) -> Ticks:
