@@ -2,11 +2,11 @@
 
 import itertools
 import logging
-import math
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,10 +33,18 @@ class _WorkersError(Exception):
 
 
 class Feed:
-    """Goes on from where the ledger stands, so add each entry before asking for the next."""
+    """Goes on from where the ledger stands, so add each entry before asking for the next.
+
+    Workers are not waited for past the `deadline`, a reading of `time.monotonic`.
+    """
 
     def __init__(
-        self, source: Source, ledger: Ledger, settings: Settings, cluster: Cluster | None
+        self,
+        source: Source,
+        ledger: Ledger,
+        settings: Settings,
+        cluster: Cluster | None,
+        deadline: float,
     ) -> None:
         if cluster and not source.reproducible:
             raise UsageError(
@@ -44,15 +52,23 @@ class Feed:
                 "that takes rng or seed and has no other randomness. Leave the scheduler out"
             )
         self._source, self._ledger, self._settings = source, ledger, settings
-        self._cluster = cluster
+        self._cluster, self._deadline = cluster, deadline
         self.spent, self._timed = 0.0, 0  # seconds of drawing here, and the shuffles they gave
         self.opening: Array | None = None  # the first chunk's orders, if they were drawn here
-        self.shared = False
+        self.pace = 0.0  # seconds a shuffle here, once that is known
+        self._shared = False
 
-    @property
-    def pace(self) -> float:
-        """Seconds a shuffle in this process."""
-        return self.spent / max(self._timed, 1)
+    def out_of_time(self) -> bool:
+        """Whether the next chunk would end too late."""
+        size = self._source.layout.size
+        chunk = 0 if self._shared else min(self._ledger.samples, schedule.largest_chunk(size))
+        return time.monotonic() + chunk * self.pace > self._deadline
+
+    def last_entries(self) -> list[Entry]:
+        """As much of that chunk as there is time for."""
+        chunk, left = next(self._remaining()), self._deadline - time.monotonic()
+        count = min(int(left / self.pace), chunk.count) if self.pace else 0
+        return [self._work(replace(chunk, count=count))] if count > 0 else []
 
     def entries(self) -> Generator[Entry, None, None]:
         jobs = 0 if self._cluster else threads(self._source, self._settings.jobs)
@@ -69,7 +85,7 @@ class Feed:
             if self._cluster:
                 raise UsageError(f"the cluster cannot go on with this run: {error}") from None
             logging.getLogger("shuffleframe").info("Going on in one process: %s", error)
-            self.shared = False
+            self._shared = False
             yield from map(self._work, self._remaining())
 
     def _remaining(self) -> Iterator[Chunk]:
@@ -82,6 +98,7 @@ class Feed:
         if chunk.index:  # the first may compile
             self.spent += time.monotonic() - started
             self._timed += chunk.count
+            self.pace = self.spent / self._timed
         else:
             self.opening = orders
         return self._ledger.tally(Batch(orders, self._source.layout, chunk.start), chunk.seed)
@@ -92,15 +109,15 @@ class Feed:
             return left > 0 and (self.spent >= WARM_UP or self._ledger.samples >= CLUSTER_WARM_UP)
         # A timeout is kept by watching this process.
         able = self._source.reproducible and not (self._source.parallel or settings.form.timeout)
-        seconds = min(left * self.pace, settings.time or math.inf)
+        seconds = min(left * self.pace, self._deadline - time.monotonic())
         return able and settings.jobs > 1 and self.spent >= WARM_UP and seconds > WORTHWHILE
 
     def _from_workers(self, last: Chunk, expected: Entry) -> Iterator[Entry]:
         """They first repeat our last chunk. Other code, or hidden state, would not match."""
-        self.shared = True
+        self._shared = True
         bundles = itertools.chain([[last]], self._bundles())
         with closing(self._sent_out(bundles)) as entries:
-            if not _same(next(entries), expected):
+            if not _same(next(entries, expected), expected):
                 raise _WorkersError(
                     "a worker drew other shuffles from the same seed. The shuffle keeps state or "
                     "has randomness of its own, or the worker has other versions installed"
@@ -113,8 +130,11 @@ class Feed:
             job = parcel(self._source, self._ledger)
             with closing(self._cluster or Processes(self._settings.jobs)) as workers:
                 while _topped_up(pending, workers, job, bundles):
-                    yield workers.result(pending[0][1])
-                    pending.popleft()
+                    if workers.finished(pending[0][1]):
+                        yield pending[0][1].result()
+                        pending.popleft()
+                    elif self.out_of_time():
+                        break
             return
         except Exception as error:
             trouble = error

@@ -23,7 +23,6 @@ Progress = Callable[[int, int], object]  # told the shuffles done, and those pla
 Cut = Literal["slow", "time"]  # why a run drew fewer shuffles than it might have
 
 OVERTIME = 5  # times its allowance that a subject may take, if it is still short of a verdict
-OVERRUN = 1.05  # of a time budget, past which the next chunk is not begun
 SAVING = 1.0, 60.0  # seconds between saves: a tenth of the run so far, within these
 
 
@@ -46,26 +45,39 @@ class Sampler:
         self, source: Source, ledger: Ledger, stage: Stage, settings: Settings, means: Means
     ) -> None:
         self._source, self._ledger, self._stage, self._settings = source, ledger, stage, settings
-        self._feed, self._file = Feed(source, ledger, settings, means.cluster), means.checkpoint
         self._budget = (settings.time or math.inf) / len(settings.layouts)
         self._began, self._due = time.monotonic() - stage.seconds, 0.0
+        self._feed = Feed(source, ledger, settings, means.cluster, self._began + self._budget)
+        self._file = means.checkpoint
 
     def run(self, advance: Progress) -> Cut | None:
         self._source.begin(self._stage.planned)
         if self._file:
             self._resume(self._file)
         try:
-            with closing(self._feed.entries()) as entries:
-                while not (self._ended() or (cut := self._cut())):
-                    self._ledger.add(next(entries))
-                    advance(self._ledger.samples, self._expected())
-                    if self._seconds >= self._due:
-                        self._save()
+            self._fill(advance)
         except (KeyboardInterrupt, UsageError):
             self._save()
             raise
         self._save()
-        return None if self._ended() else cut
+        if self._ended():
+            return None
+        if self._slow():
+            return "slow"
+        for entry in self._feed.last_entries():  # never saved: a run resumes between chunks
+            self._ledger.add(entry)
+        return "time"
+
+    def _fill(self, advance: Progress) -> None:
+        ledger, feed = self._ledger, self._feed
+        with closing(feed.entries()) as entries:
+            while not (self._ended() or self._slow() or (ledger.samples and feed.out_of_time())):
+                if (entry := next(entries, None)) is None:
+                    return
+                ledger.add(entry)
+                advance(ledger.samples, self._expected())
+                if self._seconds >= self._due:
+                    self._save()
 
     @property
     def _seconds(self) -> float:
@@ -75,13 +87,8 @@ class Sampler:
         failed = self._ledger.failed and not self._settings.keep_going
         return failed or self._ledger.samples == self._stage.planned
 
-    def _cut(self) -> Cut | None:
-        feed, done = self._feed, self._ledger.samples
-        chunk = 0 if feed.shared else min(done, schedule.largest_chunk(self._source.layout.size))
-        late = self._seconds + chunk * feed.pace > self._budget * OVERRUN
-        if done and (late or self._seconds >= self._budget):
-            return "time"
-        return "slow" if feed.spent > self._allowance() else None
+    def _slow(self) -> bool:
+        return self._feed.spent > self._allowance()
 
     def _allowance(self) -> float:
         """The seconds that a slow subject may take. A count or a time that was named is kept to."""
@@ -110,6 +117,7 @@ class Sampler:
         if same and not source.reproducible:
             raise file.refusal("it begins the same way at every launch, so shuffles would repeat")
         self._ledger.restore((stage.samples, stage.tallies), stage.judged, stage.results)
+        self._feed.pace = stage.seconds / stage.samples
         logging.getLogger("shuffleframe").info("Resuming after %s shuffles.", f"{stage.samples:,}")
 
     def _save(self) -> None:

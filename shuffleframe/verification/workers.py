@@ -1,6 +1,7 @@
 """Drawing and tallying in other processes: on this machine, or on a Dask cluster."""
 
 import functools
+import math
 import os
 import pickle
 import signal
@@ -9,7 +10,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -35,9 +36,11 @@ class Workers(ABC):
     def submit(self, parcel: bytes, bundle: list[Chunk]) -> Any:
         """A future of `tally_bundle`."""
 
-    def result(self, future: Any) -> Entry:
-        entry: Entry = future.result()
-        return entry
+    def finished(self, future: Any) -> bool:
+        """Whether it is, after a short wait."""
+        with suppress(TimeoutError):
+            future.exception(timeout=0.2)
+        return bool(future.done())
 
     def close(self) -> None:  # noqa: B027
         """The run at one size is over."""
@@ -78,28 +81,19 @@ class Cluster(Workers):
     """Dask gives the work of a lost worker to another."""
 
     def __init__(self, client: Any) -> None:
-        self._client, self._slots, self._asked = client, 0, -1.0
+        self._client, self._slots = client, 0
+        self._asked, self._staffed = -math.inf, math.inf
 
     def slots(self) -> int:
-        if not self._slots or time.monotonic() > self._asked + 1:  # workers come and go
-            self._slots, self._asked = sum(self._client.nthreads().values()), time.monotonic()
+        if (now := time.monotonic()) > self._asked + 1:  # workers come and go
+            self._slots, self._asked = sum(self._client.nthreads().values()), now
+            self._staffed = now if self._slots else min(self._staffed, now)
+        if now > self._staffed + DESERTED and not self._slots:
+            raise UsageError(f"it has had no worker for {DESERTED} seconds")
         return max(self._slots, 1)
 
     def submit(self, parcel: bytes, bundle: list[Chunk]) -> Any:
         return self._client.submit(tally_bundle, parcel, bundle, pure=False)
-
-    def result(self, future: Any) -> Entry:
-        from distributed import wait
-
-        staffed = time.monotonic()
-        while not future.done():
-            try:
-                wait(future, timeout=1)
-            except TimeoutError:
-                staffed = time.monotonic() if self._client.nthreads() else staffed
-            if time.monotonic() > staffed + DESERTED:
-                raise UsageError(f"the cluster has had no worker for {DESERTED} seconds")
-        return super().result(future)
 
 
 @contextmanager
