@@ -1,13 +1,21 @@
-"""Generation and verification at 52 cards, side by side with NumPy.
+"""The speed and memory of verification, each as a ratio to a baseline taken beside it.
 
-    python benchmarks/throughput.py
+    pip install matplotlib  # one baseline imports it
+    python benchmarks/throughput.py [WORD]   # only the rows that hold WORD
 
 The contenders take turns, and each keeps its best round, so a busy machine favours neither.
 """
 
 import math
+import os
 import platform
+import sys
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
+from random import Random
+from subprocess import DEVNULL, Popen
 
 import numpy as np
 from scipy import stats
@@ -17,8 +25,9 @@ from shuffleframe.shuffling.routine import parse
 from shuffleframe.sources.strategy import CompiledSource
 from shuffleframe.verification import schedule
 
-SIZE, SAMPLES, ROUNDS = 52, 2**23, 3
+SIZE, SAMPLES, CALLS, ITEMS, ROUNDS = 52, 2**24, 2**18, 2**28, 5
 BATCH = 4096  # NumPy is quickest on int64 rows that stay in the cache
+COMMAND = Path(sys.executable).with_name("shuffleframe")
 
 
 def numpy_batches():
@@ -48,32 +57,122 @@ def generation():
         source.draw(chunk)
 
 
-def verification():
-    report = sf.verify("fisher-yates", samples=SAMPLES, seed=1, jobs=2)
-    assert report.samples == SAMPLES
+def verification(jobs=2, subject="fisher-yates", samples=SAMPLES, size=SIZE):
+    report = sf.verify(subject, size=size, samples=samples, seed=1, jobs=jobs)
+    assert report.samples == samples
+
+
+def plain_shuffle(cards, rng):
+    rng.shuffle(cards)
+
+
+def only_calling():
+    cards, rng = list(range(SIZE)), Random(1)
+    for _ in range(CALLS):
+        plain_shuffle(cards, rng)
+
+
+def long_decks(size):
+    return partial(verification, size=size, samples=ITEMS // size)
+
+
+def run(*command):
+    """The process's peak memory in MiB."""
+    with tempfile.TemporaryDirectory() as folder:
+        process = Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+    assert status == 0, command
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def command(line):
+    return partial(run, COMMAND, *line.split())
+
+
+def importing(modules):
+    return partial(run, sys.executable, "-c", f"import {modules}")
 
 
 def race(*contenders):
-    """Nanoseconds a shuffle for each."""
+    """The seconds that each takes, warm."""
     best = [math.inf] * len(contenders)
     for _ in range(ROUNDS):
         for lane, contender in enumerate(contenders):
             started = time.perf_counter()
             contender()
-            best[lane] = min(best[lane], (time.perf_counter() - started) * 1e9 / SAMPLES)
+            best[lane] = min(best[lane], time.perf_counter() - started)
     return best
 
 
-def main():
+def faster(ours, theirs):
+    we, they = (seconds * 1e9 / SAMPLES for seconds in race(ours, theirs))
+    return f"{we:.0f} ns | {they:.0f} ns | {they / we:.2f}x as fast"
+
+
+def slower(ours, theirs):
+    we, they = race(ours, theirs)
+    return f"{we:.2f} s | {they:.2f} s | {we / they:.2f}x the time"
+
+
+def memory():
+    we, they = (command(f"verify fisher-yates --samples {n} --seed 1")() for n in ("1e8", "1e7"))
+    return f"{we:.0f} MiB | {they:.0f} MiB | {we / they:.2f}x the memory"
+
+
+HEAVY, LIGHT = "scipy.stats, numba, matplotlib.pyplot", "numpy, click, rich.console"
+ROWS = [
+    (
+        "generation, one core",
+        "`Generator.permuted`",
+        partial(faster, generation, numpy_generation),
+        4,
+    ),
+    (
+        "every check, two cores",
+        "NumPy, one chi-square",
+        partial(faster, verification, numpy_script),
+        3,
+    ),
+    ("two cores", "one core", partial(faster, verification, partial(verification, 1)), 1.8),
+    (
+        "a Python function, `--jobs 1`",
+        "only calling it",
+        partial(slower, partial(verification, 1, plain_shuffle, CALLS), only_calling),
+        1.25,
+    ),
+    (
+        "the process `verify fisher-yates`",
+        f"`import {HEAVY}`",
+        partial(slower, command("verify fisher-yates --seed 1"), importing(HEAVY)),
+        1.5,
+    ),
+    *(
+        (
+            f"the process `{line}`",
+            f"`import {LIGHT}`",
+            partial(slower, command(line), importing(LIGHT)),
+            2,
+        )
+        for line in ("--help", "list", "shuffle", "deal")
+    ),
+    ("peak memory at 10^8", "at 10^7", memory, 1.2),
+    (
+        "2^28 items in decks of 100,000",
+        "in decks of 10,000",
+        partial(slower, long_decks(100_000), long_decks(10_000)),
+        2,
+    ),
+]
+
+
+def main(word=""):
     print(f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}\n")
-    print("| work | shuffleframe | NumPy | ratio | target |\n|---|---|---|---|---|")
-    for work, ours, theirs, target in [
-        ("generation, one core", generation, numpy_generation, 4),
-        ("whole verification, two cores", verification, numpy_script, 2),
-    ]:
-        we, they = race(ours, theirs)
-        print(f"| {work} | {we:.0f} ns | {they:.0f} ns | {they / we:.1f}x | {target}x |")
+    print("| work | baseline | ours | baseline's | ratio | target |\n" + "|---" * 6 + "|")
+    for work, baseline, measure, target in ROWS:
+        if word in work:
+            print(f"| {work} | {baseline} | {measure()} | {target}x |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

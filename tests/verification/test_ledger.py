@@ -1,4 +1,5 @@
 import itertools
+import math
 
 import numpy as np
 import pytest
@@ -10,36 +11,40 @@ from shuffleframe.verification.ledger import Ledger
 from tests.support import fair_orders
 
 
+def _checks(apart):
+    """Those left `apart` would notice that the records are copies."""
+    return [c for c in registry.checks if isinstance(c, sf.Check) and c.name not in apart]
+
+
 @pytest.mark.parametrize(
     "layout",
     [sf.Layout(5), sf.Layout(52), sf.Layout(16, shape=(4, 4)), sf.Layout(600)],
     ids=lambda layout: layout.size,
 )
 def test_counters_hold_the_longest_run(layout):
-    """Doubling one batch, again and again, must scale every sum exactly, far past 2^32."""
+    """With k times the copies of a batch, a count or chi-square grows by k, and a z by its root."""
     rng, most = np.random.default_rng(1), schedule.most_samples(layout)
-    growing = {"duplicates", "draw-birthday"}  # these keep records, and have a capacity
-    checks = [each for each in registry.checks if isinstance(each, sf.Check)]
-    ledger = Ledger([each for each in checks if each.name not in growing], layout, [most], 0.001)
-    first = entry = ledger.tally(sf.Batch(fair_orders(rng, layout, 64), layout), None)
-    while entry[0] < most:
-        before, entry = entry, ledger.merged([entry, entry])
-        for check, tally in entry[1].items():
-            for key, array in tally.items():
-                once, name = before[1][check][key], f"{check}: {key}"
-                assert np.all(np.abs(array) >= np.abs(once)), name
-                assert np.all(np.sign(array) * np.sign(once) >= 0), name
+    checks = _checks(apart={"duplicates", "draw-birthday", "drift", "extreme"})
+    tallier = Ledger(checks, layout, [most], 0.001)
+    entry, statistics = tallier.tally(sf.Batch(fair_orders(rng, layout, 4096), layout), None), []
+    for samples in (2**24, most):
+        while entry[0] < samples:
+            entry = tallier.merged([entry, entry])
+        ledger = Ledger(checks, layout, [samples], 0.001)
+        ledger.add(entry)
+        statistics.append({each.name: each.statistic for each in ledger.results() if each.samples})
     assert most >= 2**42
-    for key, array in entry[1]["position"].items():
-        assert np.array_equal(array, first[1]["position"][key] * (most // 64))
+    assert len(statistics[0]) > 20
+    for name, fewer in statistics[0].items():
+        power = math.log(statistics[1][name] / fewer, most / 2**24)
+        assert round(power, 2) in (0.5, 1), name
 
 
 def test_a_bias_of_one_in_ten_thousand_shows_past_2_to_the_32():
     """Every order of 5 items equally often, and then one of them a little more."""
     layout = sf.Layout(5)
     every = np.array(list(itertools.permutations(range(5))))
-    apart = {"duplicates", "draw-birthday", "serial", "drift"}  # copies are not independent
-    checks = [c for c in registry.checks if isinstance(c, sf.Check) and c.name not in apart]
+    checks = _checks(apart={"duplicates", "draw-birthday", "serial", "drift"})
 
     def judged(extra):
         samples = 120 * 2**36 + extra

@@ -86,7 +86,7 @@ class LowDraws(sf.Check):
         middle, findings = look.samples * math.comb(look.layout.size, 2) / 2, []
         for way, (total,) in tally.items():
             z = (total - middle) / math.sqrt(self._variance(look))
-            seen, fair = apart(100 - 50 * total / middle, 50)
+            seen, fair = apart(100 - total / middle * 50, 50)
             summary = f"{READ[way]}, swaps reached {seen}% of the way on average; fair is {fair}%."
             p_value = stats.normal_tails(max(abs(z) - 0.5 / math.sqrt(self._variance(look)), 0))
             findings.append(sf.Finding(summary, p_value, part=way, statistic=z))
