@@ -1,4 +1,6 @@
-"""Fair and flawed orders, and running one check on them."""
+"""Fair and flawed orders, running one check on them, and saved reports."""
+
+from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +12,17 @@ from shuffleframe.sources.target import Target
 from shuffleframe.stats import budget
 from shuffleframe.verification import schedule
 from shuffleframe.verification.ledger import Ledger
+
+ROOT = Path(__file__).parents[1]
+# Every later version must open these whole, so they are never written again.
+SAVED = {path.stem: path for path in sorted(ROOT.glob("tests/schema_1/*.json"))}
+LABELS = ["=1+1", "<script>", "[bold]", "$x$", "a|b"]
+HOSTILE = " ".join(LABELS)
+_FREE_TEXT = {
+    *("subject", "key", "summary", "reading", "notes", "replay", "version", "platform"),
+    *("name", "description", "backend", "cause", "evidence", "fix"),
+    *("title", "axis", "labels", "row_axis", "column_axis", "rows", "columns"),
+}
 
 
 def fair_orders(rng, layout, count):
@@ -37,3 +50,26 @@ def findings(name, orders, layout):
     check, look = registry.checks[name], sf.Look(layout, len(orders))
     assert check.skip_reason(look) is None, check.skip_reason(look)
     return {each.part: each for each in check.judge(check.tally(sf.Batch(orders, layout)), look)}
+
+
+def saved(kind):
+    return sf.Report.read(SAVED[kind])
+
+
+def _hostile(data, name=""):
+    """A report's JSON with HOSTILE in place of all the text that could come from a user."""
+    if isinstance(data, dict):
+        if name in ("details", "sha256", "versions"):
+            return {HOSTILE: HOSTILE}
+        return {key: _hostile(value, key) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_hostile(each, name) for each in data]
+    return HOSTILE if isinstance(data, str) and name in _FREE_TEXT else data
+
+
+def saved_with_hostile_text(kind):
+    return sf.Report.from_dict(_hostile(saved(kind).to_dict()))
+
+
+def rendered(report, name="html"):
+    return registry.reporters[name].render(report)

@@ -1,22 +1,20 @@
-import base64
 import re
-from dataclasses import replace
+from urllib.request import urlopen
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import shuffleframe as sf
 from shuffleframe import registry
-
-NASTY = "<script>[bold]$x^$\x1b[31m"
+from shuffleframe.contracts import HeatMap
+from shuffleframe_plugins.reporters import figures
+from tests.support import SAVED, rendered, saved
 
 
 @pytest.fixture(scope="module")
 def failed():
     return sf.verify("flawed-naive-swap", seed=1)
-
-
-def rendered(report, name="html"):
-    return registry.reporters[name].render(report)
 
 
 @pytest.mark.parametrize("name", ["html", "terminal"])
@@ -54,17 +52,26 @@ def test_each_size_has_its_own_tables():
     assert page.count('<details class="size fail">') == 2
 
 
-def test_users_text_stays_text(failed):
-    pictured = next(each for each in failed.checks if each.heat_map)
-    heat_map = replace(pictured.heat_map, rows=[NASTY] * 52, title=NASTY)
-    checks = [replace(pictured, heat_map=heat_map, summary=NASTY, name=NASTY)]
-    failed = replace(failed, closer_look=[])
-    report = replace(
-        failed, subject=NASTY, checks=checks, diagnosis=[sf.Cause(NASTY, NASTY, NASTY)]
-    )
-    page, text = rendered(report), rendered(report, "terminal")
-    figure = base64.b64decode(re.search(r'base64,([^"]*)', page)[1]).decode()
-    assert "<script>" not in page + figure
-    assert "[bold]$x^$" in figure
-    assert "<script>[bold]$x^$\\x1b[31m" in text
-    assert "\x1b" not in page + text
+def test_an_index_links_each_page_and_sets_the_heat_maps_side_by_side():
+    reports = [saved(kind) for kind in SAVED]
+    page = registry.reporters["html"].render_index(reports)
+    assert "3 of 7 shuffles passed" in page
+    assert all(f'href="{each.stem}.html"' in page for each in reports)
+    mapped = [each for each in reports if any(result.heat_map for result in each.checks)]
+    assert page.count("data:image/png") == len(mapped) >= 3
+
+
+def test_a_heat_map_is_pale_within_chance_and_tells_too_rare_from_too_common():
+    data = HeatMap("", "", "", ["a"], list("wxyz"), [[0] * 4], [[-99, 0, 2, 99]], limit=4)
+    rare, fair, noise, common = np.array(Image.open(urlopen(figures.cells(data))))[0].tolist()
+    assert fair == [255, 255, 255]
+    assert min(noise) > 200
+    assert rare[2] > 2 * rare[0]
+    assert common[0] > 2 * common[2]
+
+
+def test_jupyter_gets_the_page_without_its_frame_or_any_style_that_could_leak(failed):
+    cell = failed._repr_html_()
+    assert failed.summary in cell
+    assert "<html" not in cell
+    assert re.search(r"<style>\s*\.shuffleframe \{", cell)
