@@ -71,9 +71,15 @@ def choose(sheet: Sheet, request: Request) -> Columns:
     if len(found) > 1 and not down:
         found = [each for each in found if not _repeats(sheet, each)] or found
     found = [each for each in found if sum(_cycles(sheet, at) for at in each[:4]) != 1]
+    found = [each for each in found if not any(_opens(sheet, each, run) for run in found)]
     if len(found) != 1:
         raise _ask(sheet, found)
     return _columns(sheet, found[0], request, guessed=True)
+
+
+def _opens(sheet: Sheet, columns: list[int], run: list[int]) -> bool:
+    """Whether a cell such as "12: 5" is no record, but a caption and the first item of `run`."""
+    return len(run) > 1 and columns == [run[0] - 1] and bool(attached(sheet, columns[0], run))
 
 
 def describe(sheet: Sheet, indices: Sequence[int]) -> str:

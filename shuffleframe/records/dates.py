@@ -21,7 +21,7 @@ _DATE = re.compile(
 
 def date_part(text: str) -> str:
     """The date that the text starts with, less any time of day; "" if it is no date."""
-    return found[0] if (found := _DATE.match(text.strip())) else ""
+    return found[0] if (found := _DATE.match(text.strip(" \t[]"))) else ""
 
 
 def day_order(texts: Iterable[str]) -> str | None:
@@ -41,7 +41,7 @@ def seconds(text: str, order: str) -> float:
     """NaN if it is no date. One with no time zone is taken as UTC."""
     from dateutil import parser
 
-    text = text.strip()
+    text = text.strip(" \t[]")
     with suppress(ValueError):
         return _since_epoch(datetime.fromisoformat(text))
     either = _EITHER_WAY.search(text)

@@ -123,7 +123,7 @@ class Gathering:
 
     def _check_selection(self) -> None:
         first, last = self._span
-        if self.seen < first or self.seen < last < 2**62:
+        if self.request.records and (self.seen < first or self.seen < last < 2**62):
             raise UsageError(f"--records goes past its end: it has {counted(self.seen, 'record')}")
         if self._tests and not (self.chosen or self.faults.count):
             raise UsageError(f"none of its {counted(self.seen, 'record')} meets --where")
@@ -253,12 +253,9 @@ class Gathering:
         if (length, last + 1) != (len(record.codes), record.number):
             length, first = len(record.codes), record.number
         self._stretch = length, first, record.number
-        if (
-            length
-            and record.number - first + 1 >= LASTING
-            and not self.faults.skip
-            and not self._take
-        ):
+        sudden = self.faults.count - LASTING < UNEVEN * first  # lengths did not vary all along
+        lasting = length and record.number - first + 1 == LASTING
+        if lasting and sudden and not (self.faults.skip or self._take):
             raise UsageError(
                 f"from record {first:,} ({self.faults.unit} {record.line - LASTING + 1:,} or so) "
                 f"the records have {counted(length, 'item')}, and elsewhere {self._usual:,}: the "

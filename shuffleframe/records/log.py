@@ -190,6 +190,8 @@ def _past_the_traps(found: Gathering, spool: Spool, pool: Pool, layout: Layout) 
     request, faults = found.request, found.faults
     if not request.order_by:
         traps.check_sequence(spool, layout)
+    if layout.hands is None and not request.ordered:
+        spool = traps.without_the_new_deck(spool, faults)
     cut_from_orders = request.take and pools.common_items(found.untaken) is not None
     if layout.hands and not layout.kinds and not cut_from_orders and not request.ordered:
         spool = traps.without_placeholders(spool, layout, faults)

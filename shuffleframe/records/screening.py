@@ -31,6 +31,8 @@ def screened(spool: Spool, pool: Pool, faults: Faults) -> Spool:
             good.append(piece._replace(items=records))
     if spool.width < len(pool.items):
         _check_fit(repeats, strangers, spool.count, faults)
+    elif not faults.skip:  # among whole orders, those that are left are no less fair
+        _check_fit(0, strangers, spool.count, faults)
     return good
 
 
@@ -42,7 +44,7 @@ def _check_fit(repeats: int, strangers: int, records: int, faults: Faults) -> No
     if strangers > repeats:
         raise UsageError(
             f"the pool does not fit {percent(strangers / records, 2)} {example}; check --pool or "
-            "--pack, and --columns"
+            "--pack, and --columns. If the pool changed, audit each stretch with --records"
         )
     raise UsageError(
         f"an item comes more often than the pool has it in {percent(repeats / records, 2)} "
@@ -64,6 +66,8 @@ def _cause(record: Array, place: int, pool: Pool) -> str:
     cause += f", and the pool has {held}" * bool(held > 1)
     if len(record) == len(pool.items) and len(missing := np.setdiff1d(pool.items, record)):
         cause += f", and {pool.codes.name(int(missing[0]))[:60]!r} is missing"
+    elif len(record) < len(pool.items) and pool.codes.is_card(code):
+        cause += " (for a shoe, check --packs)"
     return cause
 
 

@@ -37,7 +37,7 @@ def arrangement(sample: Array, pool: Pool, groups: Hands, ordered: bool | None) 
     width, size = sample.shape[1], len(pool.items)
     groups = groups if sum(groups) == width and len(groups) > 1 else ()
     if ordered is False:
-        if width == size and not groups:
+        if width == size and not (groups := groups or _uneven_hands(sample, pool)):
             raise UsageError("each record is the whole pool, so without its order nothing is left")
         return Arrangement(groups or (width,), "Order within a hand is ignored.")
     if ordered is None and width > 1 and (found := _unordered(sample, pool, groups)):
@@ -51,14 +51,15 @@ def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
     found = _sorted_hands(sample, pool, groups)
     if not found and width <= LONGEST:
         found = _listed_in_a_set_order(sample, pool, groups)
-    if width == size or (found and found.hands == (width,)):
+    if width == size:
+        return found or _dealt_unevenly(sample, pool)
+    if found and found.hands == (width,):
         return found
     known = _within(found.hands or ()) if found else np.zeros(width - 1, bool)
     joined = np.any([known, *directions(sample, pool), _hands_in_a_set_order(sample, groups)], 0)
     if (joined != known).any():
-        hands = np.diff(np.flatnonzero(np.r_[True, ~joined, True]))
         words = "Some of each record is sorted, and there its order is ignored."
-        return Arrangement(tuple(hands.tolist()), words)
+        return Arrangement(_hands_of(joined), words)
     if not found:
         _check_partly_sorted(sample, pool)
         if width <= min(size / 2, LONGEST) and _agreement(sample, (width,), 1600) > GROUPED:
@@ -70,6 +71,40 @@ def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
 def _within(hands: Hands) -> Array:
     """For each two neighbouring places, whether they lie in one hand."""
     return np.asarray(np.diff(np.repeat(np.arange(len(hands)), hands)) == 0)
+
+
+def _hands_of(within: Array) -> Hands:
+    return tuple(np.diff(np.flatnonzero(np.r_[True, ~within, True])).tolist())
+
+
+def _uneven_hands(sample: Array, pool: Pool) -> Hands:
+    """The hands of a whole deal, of any sizes, where nearly every record has them sorted.
+
+    A stretch that a shuffle never reached is sorted too, but holds only low or high items.
+    """
+    for key, direction in zip(_keys(pool), directions(sample, pool), strict=True):
+        hands, keys = _hands_of(direction * direction.sum() > 0), key[sample]
+        if not 1 < len(hands) < sample.shape[1]:
+            continue
+        means = np.add.reduceat(keys.mean(axis=0), np.cumsum([0, *hands[:-1]])) / hands
+        mixed = abs(means - keys.mean()).max() < keys.std() * (0.1 + 4 / math.sqrt(len(keys)))
+        if mixed and _sorted_count(keys, hands) >= NEARLY_ALL * len(keys):
+            return hands
+    return ()
+
+
+def _dealt_unevenly(sample: Array, pool: Pool) -> Arrangement | None:
+    if not (hands := _uneven_hands(sample, pool)):
+        return None
+    if 1 in hands:  # a shuffle that picks a few items and leaves the rest looks the same
+        longest = max(hands)
+        first = sum(hands[: hands.index(longest)]) + 1
+        raise UsageError(
+            f"items {first:,} to {first + longest - 1:,} of each record are in sorted order. Add "
+            "--unordered if they are a hand that was sorted as it was written down, or --ordered "
+            "if this is truly what the shuffle gave"
+        )
+    return Arrangement(hands, "The hands are sorted, so their order is ignored.")
 
 
 def directions(sample: Array, pool: Pool) -> Iterator[Array]:
@@ -120,10 +155,12 @@ def _listed_in_a_set_order(sample: Array, pool: Pool, groups: Hands) -> Arrangem
                 return Arrangement(hands, found)
         return None
     hands = groups or (13,) * 4 * (len(pool.values) == width == 52)
-    # A deck that is hardly shuffled keeps its order too, but across the hands as well.
-    if hands and _agreement(sample, hands) > 0.98 and _agreement(sample, (width,)) < NEARLY_ALL:
-        return Arrangement(hands, found)
-    return None
+    # A deck that is hardly shuffled, or only cut, keeps its order too, but across the hands as well.
+    if not hands or _agreement(sample, hands) <= 0.98:
+        return None
+    across = _hands_of(np.roll(np.append(_within(hands), False), hands[0] // 2)[:-1])
+    kept = max(_agreement(sample, across), _agreement(sample, (width,))) >= NEARLY_ALL
+    return None if kept else Arrangement(hands, found)
 
 
 def _keys(pool: Pool) -> Iterator[Array]:

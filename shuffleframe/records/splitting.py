@@ -49,7 +49,7 @@ def attached(sheet: Sheet, column: int, run: Sequence[int]) -> Splitter | None:
 
     Left out, it would leave the others looking biased.
     """
-    if not 0 <= column < sheet.width or sheet.kind(column) not in ("label", "numbers", "cards"):
+    if not 0 <= column < sheet.width or sheet.kind(column) in ("", "number", "card", "decimal"):
         return None
     rows = [row for row in sheet.sample if len(row) > max(column, run[-1])]
     held = [{identify(str(row[at])) for at in run} for row in rows]

@@ -73,6 +73,10 @@ def without_placeholders(spool: Spool, layout: Layout, faults: Faults) -> Spool:
     count = sum(int(_is_placeholder(piece.items, layout).sum()) for piece in spool)
     if not count or stats.poisson_tail(count, 8 * chance * spool.count) > CERTAIN:
         return spool
+    sample = spool.sample()
+    rest = sample[~_is_placeholder(sample, layout)]
+    if (rest / (layout.size - 1) - 0.5).sum() < -2 * math.sqrt(rest.size):  # 7 deviations
+        return spool  # the others keep to the top of the pool as well: it was hardly shuffled
     kept = Spool()
     for piece in spool:
         found = _is_placeholder(piece.items, layout)
@@ -80,6 +84,18 @@ def without_placeholders(spool: Spool, layout: Layout, faults: Faults) -> Spool:
             faults.add(line, "it is a placeholder, or was never shuffled: its items run in order")
         kept.append(piece.only(~found))
     return kept
+
+
+def without_the_new_deck(spool: Spool, faults: Faults) -> Spool:
+    """A log of whole orders may open with the deck as it was before any shuffle."""
+    steps = abs(np.diff(spool.sample()))
+    stride = np.bincount(steps[0]).argmax()
+    regular = (steps == stride).mean(axis=1)
+    if spool.width < 13 or len(regular) < 3 or regular[0] < 0.75 or regular[1:].max() > 0.6:
+        return spool
+    cause = "it is in order, unlike the rest, so it must be the deck before any shuffle"
+    faults.add(next(iter(spool)).lines[0], cause)
+    return spool.reordered(np.arange(1, spool.count))
 
 
 def _log_patterns(layout: Layout) -> float:
@@ -117,8 +133,8 @@ def without_double_entries(spool: Spool, column: str, faults: Faults) -> Spool:
     for row in again:
         faults.add(
             lines[row],
-            f"it is {faults.unit} {lines[first[inverse[row]]]:,} entered again, with the same "
-            f"{column!r} (if it was truly drawn twice, add --rows 1)",
+            f"it is {faults.unit} {lines[first[inverse[row]]]:,} entered again, the same in the "
+            f"column {column!r} too (if it was truly drawn twice, add --rows 1)",
         )
     return spool.reordered(np.sort(first)) if len(again) else spool
 

@@ -22,7 +22,8 @@ _LIST = re.compile(r"\s*[\[({][^\[\]]*[\])}],?\s*")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"[^"]*\"""")
 _PAIR = re.compile(r"\w*\(([^(),]+),([^(),]+)\)")  # ('A', 'Spades'), or Card(rank=1, suit='S')
 _ENCLOSED = re.compile(r'"[^"]*"|\[[^\[\]]*\]')
-_WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S+)')
+_WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S[^\s\[]*)')
+_MILLISECONDS = re.compile(r"(?<=:\d\d:\d\d),\d{3}(?=\]? \D)")  # as Python's logging writes them
 _LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*)'|"([^"]*)")\)?|([^\s,][^,]*)""")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -46,7 +47,7 @@ def _delimiter(file: LogFile) -> str:
     lines, length = [], 0
     for _, line in islice(file.lines(), 500):
         if line.strip(DELIMITERS + " \n") and not _COMMENT.match(line):
-            lines.append(_ENCLOSED.sub("_", line[:PIECE].strip("\n")))
+            lines.append(_ENCLOSED.sub(" _ ", _MILLISECONDS.sub("", line[:PIECE].strip("\n"))))
         if (length := length + len(line)) > PIECE:
             break
     steady = {each: _steadiness([line.count(each) for line in lines]) for each in DELIMITERS}
@@ -58,7 +59,8 @@ def _delimiter(file: LogFile) -> str:
         patterns = {re.sub(f"[^{''.join(rivals)}]+", "", line) for line in lines}
         return best if len(patterns) < 4 else max(rivals, key="".join(lines).count)
     words = [line.split() for line in lines]
-    if _steadiness([len(each) - 1 for each in words]) >= 0.8 or any("_" in each for each in words):
+    enclosing = sum("_" in each for each in words) > 0.6 * len(lines)
+    if enclosing or _steadiness([len(each) - 1 for each in words]) >= 0.8:
         return " "
     busiest = max(DELIMITERS, key=lambda each: present[each])
     return busiest if 0 < present[busiest] >= len(lines) - 3 else WHOLE_LINE
