@@ -7,16 +7,18 @@ as if flat.
 
 # mypy: allow-untyped-decorators
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from shuffleframe.contracts.kernel import Array, kernel
 
 LANES = 64
+TILE = 128 * LANES  # records at a time: they stay in the cache, and a byte can count its lane
 
 
 def _at(context: Any, builder: Any, kind: Any, array: Any, index: Any, lanes: int = LANES) -> Any:
@@ -36,42 +38,80 @@ def _repeated(builder: Any, vector: Any, value: Any) -> Any:
     return _picked(builder, first, first, [0] * vector.type.count)
 
 
-@intrinsic
-def _count_less(typing_context: Any, items: Any, i: Any, j: Any) -> Any:
-    """How many of the 64 items from i are below their fellows from j."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, *starts = arguments
-        a, b = (builder.load(_at(context, builder, items, array, at), align=1) for at in starts)
-        return builder.ctpop(builder.bitcast(builder.icmp_unsigned("<", a, b), ir.IntType(LANES)))
-
-    return numba.int64(items, numba.int64, numba.int64), generate
+def _folded(builder: Any, steps: Any, first: Any, step: Callable[[Any, Any], Any]) -> Any:
+    """`value = step(value, k)` for each k below `steps`, with the value held in registers."""
+    value = cgutils.alloca_once_value(builder, first)
+    with cgutils.for_range(builder, steps) as loop:
+        builder.store(step(builder.load(value), loop.index), value)
+    return builder.load(value)
 
 
-@intrinsic
-def _count_under(typing_context: Any, items: Any, i: Any, limit: Any) -> Any:
-    """How many of the 64 items from i are below a limit."""
+def _counted(builder: Any, vectors: Any, flags: Callable[[Any], Any]) -> Any:
+    """The true lanes of `flags(0)`, `flags(64)` and so on. Each lane counts in a byte."""
+    small, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (8, 32))
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        a = builder.load(_at(context, builder, items, *arguments[:2]), align=1)
-        flags = builder.icmp_unsigned("<", a, _repeated(builder, a, arguments[2]))
-        return builder.ctpop(builder.bitcast(flags, ir.IntType(LANES)))
+    def add(counts: Any, k: Any) -> Any:
+        return builder.add(counts, builder.zext(flags(builder.mul(k, k.type(LANES))), small))
 
-    return numba.int64(items, numba.int64, items.dtype), generate
+    total = ir.FunctionType(wide.element, [wide])
+    reduce = cgutils.get_or_insert_function(builder.module, total, "llvm.vector.reduce.add.v64i32")
+    return builder.call(reduce, [builder.zext(_folded(builder, vectors, small(None), add), wide)])
 
 
 @intrinsic
-def _replace(typing_context: Any, items: Any, i: Any, value: Any, j: Any) -> Any:
-    """Where the 256 items from i hold a value, put their fellows from j."""
+def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -> Any:
+    """How many items, in up to 255 vectors from i, are below their fellows from j."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, i, value, j = arguments
-        here, there = (_at(context, builder, items, array, at, 4 * LANES) for at in (i, j))
-        held = builder.load(here, align=1)
-        found = builder.icmp_unsigned("==", held, _repeated(builder, held, value))
-        builder.store(builder.select(found, builder.load(there, align=1), held), here, align=1)
+        array, *starts, vectors = arguments
 
-    return numba.void(items, numba.int64, items.dtype, numba.int64), generate
+        def less(offset: Any) -> Any:
+            places = (_at(context, builder, items, array, builder.add(at, offset)) for at in starts)
+            return builder.icmp_unsigned("<", *(builder.load(at, align=1) for at in places))
+
+        return _counted(builder, vectors, less)
+
+    return numba.int32(items, numba.int64, numba.int64, numba.int64), generate
+
+
+@intrinsic
+def _count_under(typing_context: Any, items: Any, i: Any, limit: Any, vectors: Any) -> Any:
+    """How many items, in up to 255 vectors from i, are below a limit."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, i, limit, vectors = arguments
+
+        def under(offset: Any) -> Any:
+            a = builder.load(_at(context, builder, items, array, builder.add(i, offset)), align=1)
+            return builder.icmp_unsigned("<", a, _repeated(builder, a, limit))
+
+        return _counted(builder, vectors, under)
+
+    return numba.int32(items, numba.int64, items.dtype, numba.int64), generate
+
+
+@intrinsic
+def _follow(typing_context: Any, columns: Any, row: Any, r: Any, size: Any, records: Any) -> Any:
+    """In 256 records from r: for each later row i, last first, turn an i in `row` into its item."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, row, r, size, records = arguments
+        last = builder.sub(size, size.type(1))
+
+        def at(i: Any) -> Any:
+            index = builder.add(builder.mul(i, records), r)
+            return _at(context, builder, columns, array, index, 4 * LANES)
+
+        def replaced(held: Any, k: Any) -> Any:
+            i = builder.sub(last, k)
+            item = _repeated(builder, held, builder.trunc(i, held.type.element))
+            found = builder.icmp_unsigned("==", held, item)
+            return builder.select(found, builder.load(at(i), align=1), held)
+
+        held = _folded(builder, builder.sub(last, row), builder.load(at(row), align=1), replaced)
+        builder.store(held, at(row), align=1)
+
+    return numba.void(columns, *[numba.int64] * 4), generate
 
 
 @intrinsic
@@ -119,14 +159,11 @@ def count_above(positions: Array, above: Array) -> None:
     """Add to `above[a, b]`, for a < b, the records in which `positions[a] < positions[b]`."""
     size, records = positions.shape
     whole = records - records % LANES
-    for first in range(0, whole, 4096):  # tiles that stay in the cache
-        vectors = min(4096, whole - first) // LANES
+    for r in range(0, whole, TILE):
+        vectors = min(TILE, whole - r) // LANES
         for a in range(size):
             for b in range(a + 1, size):
-                count, i, j = 0, a * records + first, b * records + first
-                for v in range(vectors):
-                    count += _count_less(positions, i + v * LANES, j + v * LANES)
-                above[a, b] += count
+                above[a, b] += _count_less(positions, a * records + r, b * records + r, vectors)
     for r in range(whole, records):
         for a in range(size):
             for b in range(a + 1, size):
@@ -137,12 +174,13 @@ def count_above(positions: Array, above: Array) -> None:
 def count_below(rows: Array, limits: Array, counts: Array) -> None:
     """Set `counts[k, i]` to the number of `rows[i]` that are below `limits[k, i]`."""
     size, records = rows.shape
+    whole = records - records % LANES
     for i in range(size):
         for k in range(len(limits)):
             count, limit = 0, limits[k, i]
-            for v in range(records // LANES):
-                count += _count_under(rows, i * records + v * LANES, limit)
-            for r in range(records - records % LANES, records):
+            for r in range(0, whole, TILE):
+                count += _count_under(rows, i * records + r, limit, min(TILE, whole - r) // LANES)
+            for r in range(whole, records):
                 count += rows[i, r] < limit
             counts[k, i] = count
 
@@ -156,8 +194,6 @@ def undo_swaps(columns: Array) -> int:
     size, records = columns.shape
     whole = records - records % (4 * LANES)
     for r in range(0, whole, 4 * LANES):
-        for i in range(size - 1, 0, -1):
-            item, drawn = np.uint8(i), i * records + r
-            for k in range(i):
-                _replace(columns, k * records + r, item, drawn)
+        for row in range(size - 2, -1, -1):
+            _follow(columns, row, r, size, records)
     return int(whole)

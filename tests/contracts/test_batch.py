@@ -11,7 +11,7 @@ batches = st.builds(
         fair_orders(np.random.default_rng(count), sf.Layout(size), count), sf.Layout(size)
     ),
     st.sampled_from([2, 7, 8, 9, 52, 255, 256, 257]),
-    st.sampled_from([1, 15, 16, 63, 64, 65, 300]),
+    st.sampled_from([1, 15, 16, 63, 64, 65, 300, 2200]),
 )
 
 

@@ -10,6 +10,7 @@ from shuffleframe import stats
 from shuffleframe.contracts import Array, HeatMap, Tally
 from shuffleframe.contracts.layout import BINS, TABLE_LIMIT, bin_edges
 from shuffleframe.contracts.text import ordinal, rate, sentence
+from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.tables import chi_square, chi_square_applies
 
@@ -62,6 +63,8 @@ class Position(sf.Check):
         return "needs several positions or hands" if len(look.layout.hands or ()) == 1 else None
 
     def tally(self, batch: sf.Batch) -> Tally:
+        if views.pairs_pay(batch):
+            return {"table": batch.view(views.places_and_successors)[0].T}
         rows, columns, row_of, column_of = axes(batch.layout)
         table = np.zeros((len(columns.sizes), len(rows.sizes)), np.int64)
         values = batch.columns if len(row_of) == len(rows.sizes) else row_of[batch.columns]

@@ -35,9 +35,26 @@ def _per_record(columns: Array, count: Callable[[Array, Array], None], start: in
 
 def successors(batch: sf.Batch) -> Array:
     """`table[a, b]` counts b right after a. The last row and column are the deck's two ends."""
+    if pairs_pay(batch):
+        return batch.view(places_and_successors)[1]
     table = np.zeros((len(batch.layout.copies()) + 1,) * 2, np.uint32)
     _count_successors(batch.orders, table)
     return table.astype(np.int64)
+
+
+def pairs_pay(batch: sf.Batch) -> bool:
+    """Whether a table of pairs for each position is small beside the records that fill it."""
+    return batch.layout.whole and batch.layout.size**2 <= min(len(batch) // 4, 2**16)
+
+
+def places_and_successors(batch: sf.Batch) -> tuple[Array, Array]:
+    """`places[i, a]` counts a at position i. One count of each pair of neighbours gives both."""
+    size = batch.layout.size
+    places, table = np.zeros((size, size), np.int64), np.zeros((size + 1,) * 2, np.int64)
+    _count_neighbours(batch.columns, places, table)
+    places[0] = len(batch) - places.sum(axis=0)
+    table[size, :size], table[:size, size] = places[0], places[-1]
+    return places, table
 
 
 def top_two(batch: sf.Batch) -> Array:
@@ -76,6 +93,24 @@ def _count_descents(columns: Array, counts: Array) -> None:
 def _count_pairs(first: Array, second: Array, table: Array) -> None:
     for r in range(len(first)):
         table[first[r], second[r]] += 1
+
+
+@sf.kernel
+def _count_neighbours(columns: Array, places: Array, table: Array) -> None:
+    size = len(columns)
+    cells, pairs = np.empty(columns.shape[1], np.uint16), np.empty(size * size, np.uint32)
+    for i in range(1, size):
+        upper, lower, place = columns[i - 1], columns[i], places[i]
+        for r in range(len(cells)):
+            cells[r] = upper[r] * size + lower[r]
+        pairs[:] = 0
+        for r in range(len(cells)):
+            pairs[cells[r]] += 1
+        for a in range(size):
+            counts, row = pairs[a * size :], table[a]
+            for b in range(size):
+                row[b] += counts[b]
+                place[b] += counts[b]
 
 
 @sf.kernel

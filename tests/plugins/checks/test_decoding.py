@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe_plugins.checks import decoding, views
+from shuffleframe_plugins.checks.position import Position
 from tests.stats.test_laws import COUNTS
 from tests.support import fair_orders
 
@@ -32,3 +33,15 @@ def test_counts_agree_with_their_definitions(size):
         (views.rising_sequences, "rising_sequences"),
     ]:
         assert view(sf.Batch(orders, layout)).tolist() == list(map(COUNTS[law], orders.tolist()))
+
+
+@given(st.sampled_from([2, 3, 13]), st.sampled_from([5, 700, 4500]))
+def test_places_and_successors_agree_with_their_definitions(size, count):
+    layout = sf.Layout(size)
+    batch = sf.Batch(fair_orders(np.random.default_rng(size), layout, count), layout)
+    places, successors = np.zeros((size, size), int), np.zeros((size + 1, size + 1), int)
+    closed = np.pad(batch.orders, ((0, 0), (1, 1)), constant_values=size)
+    np.add.at(places, (batch.orders, np.arange(size)), 1)
+    np.add.at(successors, (closed[:, :-1], closed[:, 1:]), 1)
+    assert (Position().tally(batch)["table"] == places).all()
+    assert (views.successors(batch) == successors).all()
