@@ -82,8 +82,11 @@ class Sheet:
             return False
         column, cell = next(each for each in enumerate(row.cells) if not is_blank(each[1]))
         above = _commonest_kind(self.cells(column)[:-1])
-        if cell_kind(cell) != "label" or above not in (*PLAIN, ""):
+        if cell_kind(cell) != "label":
             return False
+        if above not in (*PLAIN, ""):  # among names, only a plain "Total" beside numbers
+            beside = {cell_kind(each) for each in row.cells[column + 1 :]}
+            return "number" in beside and bool(_TOTAL.fullmatch(fold(str(cell)).rstrip(":")))
         return bool(_TOTAL.match(fold(str(cell)))) or not _mostly_plain(row.cells)
 
     def rows(self) -> Iterator[Row]:

@@ -155,7 +155,7 @@ def _listed_in_a_set_order(sample: Array, pool: Pool, groups: Hands) -> Arrangem
                 return Arrangement(hands, found)
         return None
     hands = groups or (13,) * 4 * (len(pool.values) == width == 52)
-    # A deck that is hardly shuffled, or only cut, keeps its order too, but across the hands as well.
+    # A deck that is hardly shuffled, or only cut, keeps its order across the hands as well.
     if not hands or _agreement(sample, hands) <= 0.98:
         return None
     across = _hands_of(np.roll(np.append(_within(hands), False), hands[0] // 2)[:-1])

@@ -28,7 +28,7 @@ class JsonReader(sf.Reader):
         return file.suffix in (".json", ".jsonl", ".ndjson") or bool(starts)
 
     def tables(self, file: LogFile) -> list[Table]:
-        if file.suffix in (".jsonl", ".ndjson") or _one_a_line(file):
+        if _one_a_line(file):
             return [_table(partial(_lines, file))]
         return [
             _table(partial(_elements, file, path), "record", path, length)
