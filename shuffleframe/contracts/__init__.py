@@ -1,4 +1,7 @@
-"""What the host and its plugins agree on. Nothing here imports the rest of shuffleframe."""
+"""What the host and its plugins agree on. Nothing here imports the rest of shuffleframe.
+
+Only the names that `shuffleframe` itself exports are public.
+"""
 
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
@@ -15,7 +18,7 @@ from shuffleframe.contracts.errors import (
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
 from shuffleframe.contracts.kernel import Array, kernel
 from shuffleframe.contracts.layout import Layout
-from shuffleframe.contracts.reader import Reader
+from shuffleframe.contracts.reader import LogFile, Reader, Row, Table
 from shuffleframe.contracts.reporter import Reporter
 from shuffleframe.contracts.strategy import Strategy
 
@@ -34,15 +37,18 @@ __all__ = [
     "HeatMap",
     "Histogram",
     "Layout",
+    "LogFile",
     "Look",
     "PluginError",
     "PluginWarning",
     "Reader",
     "Reporter",
+    "Row",
     "ShuffleframeError",
     "Strategy",
     "StructuralCheck",
     "Subject",
+    "Table",
     "Tally",
     "UsageError",
     "kernel",

@@ -1,4 +1,7 @@
-"""Null laws, tails and bounds: pure mathematics. SciPy is imported when a name is first used."""
+"""Null laws, tails and bounds for the built-in checks: pure mathematics, and not public.
+
+SciPy is imported when a name is first used.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -71,7 +71,7 @@ def histogram(data: Histogram) -> str:
     bars = side_by_side([each / total for each in data.observed])
     points = [((at + 0.5) / count, each / total) for at, each in enumerate(data.expected)]
     ticks = _across(data.labels, 220)
-    return plot(abridged(data.axis, 60), "share of shuffles", ticks, bars, points, label=percent)
+    return plot(abridged(data.axis, 60), "share of total", ticks, bars, points, label=percent)
 
 
 def plot(
