@@ -2,15 +2,16 @@
 
 import hashlib
 import importlib
-import importlib.machinery
 import importlib.util
 import io
 import os
 import pkgutil
+import site
 import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from inspect import getattr_static
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -21,6 +22,7 @@ from shuffleframe.contracts.text import describe, unknown
 
 _OURS = {"__main__", "shuffleframe", "shuffleframe_plugins"}
 _NEVER_HIDDEN = _OURS | sys.stdlib_module_names
+_INSTALLED = [*site.getsitepackages(), site.getusersitepackages()]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -40,8 +42,7 @@ def runs_users_code(function: F) -> F:
 @runs_users_code
 def load(target: str) -> ModuleType:
     """Import `file.py` or `package.module`, leaving its folder on the path for later imports."""
-    is_file = target.endswith(".py") or Path(target).name != target
-    path = Path(target).expanduser().resolve()
+    is_file, path = _is_file(target), Path(target).expanduser().resolve()
     if is_file and not path.is_file():
         raise UnloadableError(f"there is no file {target}")
     folders = [_root(path), path.parent] if is_file else [Path.cwd()]
@@ -54,7 +55,7 @@ def load(target: str) -> ModuleType:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        message = f"cannot import {target}: {describe(error)}{_where(error)}"
+        message = f"cannot import {target}: {describe(error)}{where(error)}"
         if isinstance(error, EOFError | SystemExit):
             message += '. Put the code that runs the program under if __name__ == "__main__":'
         raise UnloadableError(message) from error
@@ -65,7 +66,8 @@ def borrowed(target: str) -> Iterator[ModuleType]:
     """Load a module, then forget it and its siblings: the next one may have its own helper.py."""
     path, before = list(sys.path), set(sys.modules)
     try:
-        with chdir(Path.cwd()):  # games often change to the folder of their pictures
+        # Games often change to the folder of their pictures.
+        with chdir(Path.cwd()), _own_siblings(target):
             yield load(target)
     finally:
         folders = {Path(target).expanduser().resolve().parent, Path.cwd()}
@@ -86,20 +88,60 @@ def attribute(owner: Any, dotted: str, place: str) -> Any:
     return owner
 
 
+def _is_file(target: str) -> bool:
+    return target.endswith(".py") or Path(target).name != target
+
+
+class _Siblings:
+    """Finds some names in one folder, whatever is on the path."""
+
+    def __init__(self, folder: Path, names: set[str]) -> None:
+        self._folder, self._names = folder, names
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [str(self._folder)]) if name in self._names else None
+
+
+@contextmanager
+def _own_siblings(target: str) -> Iterator[None]:
+    """Let an import inside a function find the file's helper.py too, and not another's.
+
+    An installed package keeps its name, since our own late imports may need it.
+    """
+    folder = _root(Path(target).expanduser().resolve()) if _is_file(target) else Path.cwd()
+    names = {name for name in _offered(folder) if not PathFinder.find_spec(name, _INSTALLED)}
+    with _hiding_rivals(folder, names):
+        sys.meta_path.insert(0, finder := _Siblings(folder, names))
+        try:
+            yield
+        finally:
+            sys.meta_path.remove(finder)
+
+
 @contextmanager
 def _preferring(folder: Path) -> Iterator[None]:
     """Let imports find the folder's helper.py, even if one from elsewhere was imported before."""
-    offered = {module.name for module in pkgutil.iter_modules([str(folder)])} - _NEVER_HIDDEN
-    rivals = {
-        name for name in offered & set(sys.modules) if folder not in _homes(sys.modules[name])
-    }
+    with _hiding_rivals(folder, _offered(folder)):
+        sys.path.insert(0, str(folder))
+        try:
+            yield
+        finally:
+            if str(folder) in sys.path:
+                sys.path.remove(str(folder))
+
+
+def _offered(folder: Path) -> set[str]:
+    return {module.name for module in pkgutil.iter_modules([str(folder)])} - _NEVER_HIDDEN
+
+
+@contextmanager
+def _hiding_rivals(folder: Path, names: set[str]) -> Iterator[None]:
+    """Set aside the modules of these names that came from other folders."""
+    rivals = {name for name in names & set(sys.modules) if folder not in _homes(sys.modules[name])}
     hidden = _take_out(rivals)
-    sys.path.insert(0, str(folder))
     try:
         yield
     finally:
-        if str(folder) in sys.path:
-            sys.path.remove(str(folder))
         _take_out(rivals)
         sys.modules.update(hidden)
 
@@ -141,7 +183,7 @@ def _import_file(path: Path) -> ModuleType:
         return sys.modules[name]
     if package := ".".join(path.parent.relative_to(_root(path)).parts):
         return importlib.import_module(f"{package}.{path.stem}".removesuffix(".__init__"))
-    loader = importlib.machinery.SourceFileLoader(name, str(path))
+    loader = SourceFileLoader(name, str(path))
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -164,6 +206,6 @@ def is_ours(frame: traceback.FrameSummary) -> bool:
     return frame.filename.startswith(machinery)
 
 
-def _where(error: BaseException) -> str:
+def where(error: BaseException) -> str:
     frames = user_frames(error)
     return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

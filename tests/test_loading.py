@@ -37,6 +37,21 @@ def test_a_sibling_can_be_imported_late(write):
         assert module.late() == 7
 
 
+def test_a_late_import_finds_the_sibling_though_another_was_imported(two_games, write):
+    load("a/game.py")
+    first = sys.modules["helper"]
+    write("b/late.py", "def late():\n    import helper\n    return helper.VALUE")
+    with borrowed("b/late.py") as module:
+        assert module.late() == "b"
+    assert sys.modules["helper"] is first
+
+
+def test_a_sibling_does_not_take_an_installed_package_from_us(write):
+    write("src/numpy.py")
+    with borrowed(write("src/game.py")):
+        assert hasattr(__import__("numpy"), "ndarray")
+
+
 @pytest.mark.parametrize("target", ["pkg/rules/game.py", "pkg.rules.game", "pkg/__init__.py"])
 def test_relative_imports_work_in_a_package(write, target):
     write("pkg/__init__.py", "from .helper import VALUE")
