@@ -3,6 +3,7 @@
 This keeps accidents apart. It is no sandbox: the subject can do whatever its user can.
 """
 
+import math
 import multiprocessing
 import os
 import signal
@@ -118,14 +119,14 @@ def _serve(
 ) -> None:
     if hasattr(os, "setsid"):
         os.setsid()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    watcher = _Watcher(writer, timeout)
+    signal.signal(signal.SIGINT, watcher.interrupt)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2) if among else (0, 1):
         os.dup2(nowhere, stream)
     sys.stdout, sys.stderr = os.fdopen(nowhere, "w", errors="replace"), sys.__stderr__
     sys.argv[1:] = []  # a script that reads its arguments must not find ours
-    watcher = _Watcher(writer, timeout)
     watcher.start()
     try:
         for plugin in plugins:
@@ -146,9 +147,17 @@ class _Watcher(threading.Thread):
         self._lock, self._parent, self._pid = threading.Lock(), os.getppid(), os.getpid()
         self._watched = threading.get_ident()
         self._done: tuple[int, int] | None = None
+        self._stop_by = math.inf
+
+    def interrupt(self, number: int, frame: FrameType | None) -> None:
+        """Ctrl-C is remembered, since a bare `except:` in the subject may swallow it."""
+        self._stop_by = time.monotonic() + STOPPING
+        raise KeyboardInterrupt
 
     def advance(self, done: int, planned: int) -> None:
         self._done = done, planned
+        if self._stop_by < math.inf:
+            raise KeyboardInterrupt
 
     def send(self, message: object) -> None:
         if os.getpid() != self._pid:  # the subject forked, and both halves came back
@@ -164,6 +173,8 @@ class _Watcher(threading.Thread):
                 call, since = now, time.monotonic()
             elif call and self._timeout and time.monotonic() - since > self._timeout:
                 self.send(_hung(self._timeout, traceback=_stack(frame, call)))
+            if call and time.monotonic() > self._stop_by:
+                self.send(KeyboardInterrupt())
             self.send((call is not None, self._done))
             time.sleep(BEAT)
         kill_group(self._pid)

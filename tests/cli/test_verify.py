@@ -37,6 +37,12 @@ def interrupted(cards, rng):
         time.sleep(60)
     rng.shuffle(cards)
 
+def deaf(cards, rng):
+    try:
+        interrupted(cards, rng)
+    except:
+        rng.shuffle(cards)
+
 def shouts(cards):
     raise ValueError("[/bold] <script>alert(1)</script> \\x1b[2J")
 """
@@ -166,6 +172,12 @@ def test_ctrl_c_reports_on_what_was_seen(cli, ctrl_c):
     assert 0 < report["samples"] <= 1000
     assert "Stopped before faro-in." in outcome.err
     assert len(written()) == 1
+
+
+def test_a_bare_except_does_not_swallow_ctrl_c(cli, ctrl_c):
+    (report,) = cli("verify", "game.py:deaf", "--json", "--no-report").reports
+    assert (report["verdict"], report["interrupted"]) == ("inconclusive", True)
+    assert report["samples"] <= 2048
 
 
 def test_ctrl_c_before_the_run_is_inconclusive(cli, write):
