@@ -96,3 +96,10 @@ def test_a_seed_from_the_clock_is_a_small_seed():
     cause = diagnosed(shuffle, size=10).diagnosis[0]
     assert cause.cause == "small-seed"
     assert "clock" in cause.evidence
+
+
+def test_a_buffer_of_sixteen_is_no_four_bit_number():
+    def buffered(cards, rng):
+        return [cards.pop(rng.randrange(min(len(cards), 16))) for _ in range(len(cards))]
+
+    assert causes(buffered, size=24) == ["local-mixing"]
