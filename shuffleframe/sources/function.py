@@ -4,7 +4,6 @@ Nothing here seeds or draws from `random` or `numpy.random`, which may be the fu
 """
 
 import functools
-import itertools
 import math
 import reprlib
 from array import array
@@ -21,10 +20,10 @@ from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.base import Chunk, Source, first_broken
-from shuffleframe.sources.calling import CallError, Rngs, blamed
+from shuffleframe.sources.calling import Rngs, blamed
 from shuffleframe.sources.identical import Faces
-from shuffleframe.sources.items import is_group, joined, listable
-from shuffleframe.sources.signature import Call, Counter, RngFactory, misfit, standard_rng
+from shuffleframe.sources.returns import Returns
+from shuffleframe.sources.signature import Call, Counter, RngFactory, standard_rng
 
 
 class FunctionSource(Source):
@@ -48,7 +47,7 @@ class FunctionSource(Source):
         self._call, self._rngs, self._counter = call, Rngs(rngs), counter or Counter()
         self._shape = layout.shape if rows else None
         self._faces = faces and Faces(faces)
-        self._start = list(range(layout.size))
+        self._start, self._returns = list(range(layout.size)), Returns(layout.size)
         self._pack = bytes if layout.size <= 256 else functools.partial(array, "I")
 
     def prepare(self, seed: int) -> None:
@@ -99,12 +98,12 @@ class FunctionSource(Source):
     def _shuffle(self, order: list[int], rng: Any) -> list[Any]:
         cards = self._fresh(order)
         try:
-            if (result := self._call(cards, rng)) is not None and is_result(result):
-                cards = result if type(result) is list else self._listed(result)
+            if (result := self._call(cards, rng)) is not None:
+                cards = result if type(result) is list else self._given(result, cards, order)
             if not self._shape and cards and type(cards[0]) is not int:
-                cards = _ungrouped(cards)
+                cards = self._returns.ungrouped(cards)
             if self._shape:
-                cards = [self._listed(row) if is_result(row) else row for row in cards]
+                cards = [self._returns.listed(row) if is_result(row) else row for row in cards]
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too: a subject does not get to end the run
@@ -112,10 +111,11 @@ class FunctionSource(Source):
         cards = self._flattened(cards, *self._shape) if self._shape else cards
         return self._faces.identify(cards, self.layout.label) if self._faces else cards
 
-    def _listed(self, result: Any) -> list[Any]:
-        if isinstance(result, np.ndarray) and result.ndim:
-            return list(result.tolist())
-        return list(itertools.islice(listable(result), 2 * self.layout.size))  # it may be endless
+    def _given(self, result: Any, cards: list[Any], order: list[int]) -> list[Any]:
+        if is_result(result):
+            return self._returns.listed(result)
+        self._returns.ignored(result, cards, self._fresh(order))
+        return cards
 
     def _flattened(self, board: list[Any], rows: int, columns: int) -> list[Any]:
         widths = [len(row) if isinstance(row, list) else None for row in board]
@@ -128,11 +128,3 @@ class FunctionSource(Source):
                 output=abridged(repr(board)),
             )
         return [cell for row in board for cell in row]
-
-
-def _ungrouped(result: list[Any]) -> list[Any]:
-    """Hands, batches or the parts of a split are one order."""
-    if is_group(result[0]) and not all(map(is_group, result)):
-        problem = "the function returns its items together with something else"
-        raise CallError(str(misfit(problem, "your_shuffle(cards)[0]")))
-    return joined(result)

@@ -15,7 +15,7 @@ from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.calling import CallError
 from shuffleframe.sources.form import Form
-from shuffleframe.sources.items import is_group
+from shuffleframe.sources.items import is_group, value_of
 from shuffleframe.sources.signature import Adapter, Supply, adapter_for, class_of, is_method, misfit
 
 
@@ -46,7 +46,7 @@ class Method:
         self.kept = form.reuse or not self._builds
         self._object = None if self._builds else owner
         self.before: list[Any] | None = None  # the items before the last call, if `watching`
-        self.watching = False
+        self.watching, self._returns = False, ""
         self._maker = self._call = Adapter(lambda cards, rng: None, [], {})
         if self._builds:
             self._maker = self._constructor(owner, supply)
@@ -86,12 +86,31 @@ class Method:
                 raise
             problem = f"{self._name} uses self.{error.name}, which the object lacks"
             raise CallError(str(misfit(problem, "prepared_deck().shuffle()"))) from None
+        if result is not None and self.watching and not self._returns:
+            self._returns = self._kind_of(result)
+        if self._returns == "item":
+            return [result]
+        if self._returns == "deck":
+            return self._read(result)
         if result is not self._object and is_result(result) and not _is_status(result):
             return result
         if "cards" in self._call.roles and not self.items:
             return cards
         items = self._read(self._object)
         return items if isinstance(items, Iterable) else iter(items)
+
+    def _kind_of(self, result: Any) -> str:
+        """What it returns, if not items: one "item" of the deck, or a new "deck"."""
+        if result is self._object or not self.before:
+            return ""
+        if isinstance(result, type(self._object)) and not is_result(result):
+            return "deck"
+        before = list(map(value_of, self.before))
+        after = list(map(value_of, self._held(self._object) or ()))
+        item = value_of(result)
+        drawn = before.count(item) > after.count(item)
+        picked = before == after and item in before and not isinstance(item, int)  # not a count
+        return "item" if drawn or picked else ""
 
     @runs_users_code
     def fresh_start(self, rng: Any) -> list[Any] | None:

@@ -1,19 +1,18 @@
 """The items of a subject that brings its own: finding them, and reading records of them."""
 
 import copy
+import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
-
-import numpy as np
 
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.text import abridged, counted
 from shuffleframe.shuffling.conservation import not_conserved
 from shuffleframe.sources.base import Source
 from shuffleframe.sources.form import Form
+from shuffleframe.sources.hands import runs_of
 from shuffleframe.sources.identical import Faces
 from shuffleframe.sources.items import HOLES, spelled, value_of
 from shuffleframe.sources.taken import first_of
@@ -78,6 +77,7 @@ class PooledSource(Source):
         self._copies = int(layout.copies().min())  # from --packs or --pairs
         self._pack: Values = [*map(spelled, layout.distinct().labels or ())] if form.packed else []
         self._pool = Pool([], known=False)
+        self._hands: tuple[int, ...] = ()  # the sizes of the lists that are joined into a record
         self._whole = False  # whether it gives all its items, even if only some are taken
 
     def _settle(self, pool: Pool, pilot: list[Values]) -> None:
@@ -93,9 +93,7 @@ class PooledSource(Source):
             raise only_some(max(lengths), size)
         self._pool, self._whole = pool, lengths == {size}
         self.layout = first_of(pool.layout(self.layout.shape), self._take)
-        if self._take and max(lengths) == self._take < size and self._are_sorted(pilot):
-            self.layout = replace(self.layout, hands=(self._take,))
-            self.notes += ("Its hands came sorted, so only which items they hold was judged.",)
+        self._ignore_sorted_order(pilot, lengths)
         if not pool.distinct and self._copies == 1:
             kinds = len(pool.index)
             self.notes += (f"Its {size:,} items are of {counted(kinds, 'kind')}: some are equal.",)
@@ -118,18 +116,23 @@ class PooledSource(Source):
         self._copies = 1
         return False
 
-    def _are_sorted(self, pilot: list[Values]) -> bool:
-        """Whether no two items ever changed places, though chance would have had them do so."""
-        pairs = [pair for values in pilot for pair in pairwise(values) if pair[0] != pair[1]]
-        met = set(pairs)
-        if any((b, a) in met for a, b in met):
-            return False
-        places = [[self._pool.index.get(value, -1) for value in pair] for pair in pairs]
-        in_line = len({a < b for a, b in places}) == 1 and len(pairs) > 2 * SURETY
-        return in_line or len(pairs) - len(met) > 2 * SURETY
+    def _ignore_sorted_order(self, pilot: list[Values], lengths: set[int]) -> None:
+        width = self.layout.width
+        sizes = self._hands or ((width,) if self._take and lengths == {width} else ())
+        ends = itertools.accumulate(sizes)
+        taken = [size for size, end in zip(sizes, ends, strict=True) if end <= width]
+        runs = runs_of(pilot, taken, self._pool.index) + (1,) * (width - sum(taken))
+        if len(runs) < width:
+            self.layout = replace(self.layout, hands=runs)
+            self.notes += ("Its hands came sorted, so only which items they hold was judged.",)
 
     def _as_laid_out(self, records: Array) -> Array:
-        return records if self.layout.ordered else np.sort(records)
+        if not self.layout.ordered:
+            for a, b in itertools.pairwise(
+                itertools.accumulate(self.layout.hands or (), initial=0)
+            ):
+                records[:, a:b].sort()
+        return records
 
     def _record(self, values: Values) -> list[int]:
         return self._pool.record(values[: self._take], self.layout.width)
@@ -143,7 +146,7 @@ class PooledSource(Source):
         return Faces(kinds).identify(record, self.layout.label) if kinds else record
 
     def distinct(self) -> Source:
-        if not (self._take and self._whole):
+        if not (self._take and self._whole and self.layout.ordered):
             return self
         source = copy.copy(self)
         source._take, source.layout = None, replace(self.layout, hands=None)

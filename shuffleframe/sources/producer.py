@@ -19,6 +19,7 @@ from shuffleframe.sources import signature
 from shuffleframe.sources.base import Chunk
 from shuffleframe.sources.calling import Rngs, blamed
 from shuffleframe.sources.form import Form
+from shuffleframe.sources.hands import DEALS
 from shuffleframe.sources.items import (
     in_fixed_order,
     is_group,
@@ -29,6 +30,7 @@ from shuffleframe.sources.items import (
     value_of,
 )
 from shuffleframe.sources.method import Method
+from shuffleframe.sources.nesting import COLUMNS, Reading, reading_of, with_rows
 from shuffleframe.sources.pool import Pool, PooledSource, Values, are_hands, only_some, survey
 from shuffleframe.sources.start import read_start
 
@@ -56,7 +58,8 @@ class ProducerSource(PooledSource):
         if self._start is None and "cards" in adapter.roles:
             self._start = list(layout.kinds or range(layout.size))
         self._limit = (form.take + BEYOND_TAKE) if form.take else MAX_SIZE + 1
-        self._board, self._flat, self._relative = layout.shape, bool(layout.shape), False
+        self._board, self._relative = layout.shape, False
+        self._reading: Reading | None = joined if layout.shape else None
         self._value: Callable[[Any], Hashable] | None = value_of
         self._names: dict[Hashable, str] = {}
         self._first: list[list[int]] = []
@@ -73,11 +76,12 @@ class ProducerSource(PooledSource):
             start, known = self._pack, False
         self._learn_spelling(start, glances[0])
         more = self._outputs(Chunk(1, GLANCES, 2**32, seed))
-        pilot = survey(map(self._noted, itertools.chain(glances, more)), GLANCES)
+        least = DEALS if self._hands else GLANCES
+        pilot = survey(map(self._noted, itertools.chain(glances, more)), least)
         values = self._noted(start) if start else self._found(pilot)
         self._settle(Pool(values if known else in_fixed_order(values), known, self._label), pilot)
         self._first = [self._record(each) for each in pilot]
-        self._limit = self._take or 2 * self.layout.size
+        self._limit = max(self._take or 2 * self.layout.size, COLUMNS)
         self._settle_method()
         if self.seeded or self.counted:
             trial = replace(trial, count=max(2, 128 // self.layout.width))
@@ -98,7 +102,7 @@ class ProducerSource(PooledSource):
     def distinct(self) -> "ProducerSource":
         source = super().distinct()
         assert isinstance(source, ProducerSource)
-        source._limit = source._take or 2 * source.layout.size
+        source._limit = max(source._take or 2 * source.layout.size, COLUMNS)
         return source
 
     def _records(self, chunk: Chunk) -> list[list[int]]:
@@ -123,23 +127,34 @@ class ProducerSource(PooledSource):
         cards = self._cards()
         try:
             result = self._adapter.call(cards, rng)
+            if self._take == 1 and self._is_one_item(result, cards):
+                return [result]
             if isinstance(result, str):
                 spelt = result.split() if " " in result else list(result)
                 result = spelt if cards is None or all(each in cards for each in spelt) else None
-            elif isinstance(result, set | frozenset):
-                result = in_fixed_order(result)
             if cards is not None and not is_result(result):
                 result = cards
             if is_result(result) or hasattr(result, "__len__"):
-                return list(itertools.islice(listable(result), self._limit))
+                return with_rows(list(itertools.islice(listable(result), self._limit)))
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # sys.exit() too: a subject does not get to end the run
             raise blamed(error, self._cards(), rng) from error
         raise signature.misfit(
             f"{self._name} takes no list and returned {abridged(repr(result), 80)}, not some "
-            "items. If it shuffles an attribute or a global, name that with --items"
+            "items. If it draws one item, add --take 1. If it shuffles an attribute or a global, "
+            "name that with --items"
         )
+
+    def _is_one_item(self, result: Any, cards: list[Any] | None) -> bool:
+        """Whether it drew one item, and did not give an order of which the first is wanted."""
+        if result is None or isinstance(result, bool):
+            return False
+        if cards is not None:
+            return value_of(result) in map(value_of, self._start or ())
+        if isinstance(result, tuple):  # (rank, suit), or a card that is a named tuple
+            return len(result) == 2 and not any(map(is_group, result))
+        return not (is_result(result) or hasattr(result, "__len__")) or isinstance(result, str)
 
     def _cards(self) -> list[Any] | None:
         if "cards" not in self._adapter.roles or self._start is None:
@@ -147,7 +162,7 @@ class ProducerSource(PooledSource):
         return in_rows(self._start, self._board[1]) if self._board else self._start.copy()
 
     def _flattened(self, items: list[Any]) -> list[Any]:
-        return joined(items) if self._flat else items
+        return self._reading(items) if self._reading else items
 
     def _values(self, items: list[Any]) -> Values:
         if self._value is None:
@@ -172,17 +187,17 @@ class ProducerSource(PooledSource):
 
     def _learn_nesting(self, glances: list[list[Any]]) -> list[list[Any]]:
         """Groups that change from one shuffle to the next are batches, hands or rows."""
-        if self._flat or not (glances[0] and all(map(is_group, glances[0]))):
+        if self._reading or not (glances[0] and all(map(is_group, glances[0]))):
             return glances
-        groups = [Counter(map(value_of, items)) for items in glances]
-        cells = [Counter(value_of(cell) for row in items for cell in row) for items in glances]
-        # Pairs such as (rank, suit) are items, even where only some of them are dealt.
-        self._flat = any(each != groups[0] for each in groups) and (
-            all(each == cells[0] for each in cells)
-            or (not isinstance(glances[0][0], tuple) and all(max(c.values()) == 1 for c in cells))
-        )
-        if self._flat:
+        started = bool(self._start or (self._method and self._method.before))
+        repeats = self._copies > 1 or len(set(self._pack)) < len(self._pack)
+        self._reading = reading_of(glances, started, repeats)
+        if self._reading is joined:
             self.notes += ("Its batches, hands or rows were joined into one order.",)
+            sizes = {tuple(map(len, items)) for items in glances}
+            self._hands = sizes.pop() if len(sizes) == 1 else ()
+        elif self._reading:
+            self.notes += ("Its lists moved together, and were read as the columns of one table.",)
         elif not isinstance(glances[0][0], tuple):
             self.notes += ("Each of its lists always held the same, and was judged as one item.",)
         return [self._flattened(items) for items in glances]

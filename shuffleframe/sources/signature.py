@@ -122,6 +122,8 @@ def adapter_for(
         )
     call = _caller(function, signature, roles, supply)
     named = {role: signature.parameters[key] for key, role in roles.items()}
+    if str(named.get("cards")).startswith("*") and _LIST.fullmatch(named["cards"].name):
+        call = _spread(function)
     if "cards" in named and "ndarray" in str(named["cards"].annotation).lower():
         call = contained(call, "array")  # it may be fair, and yet raise on a list
     rngs = _rngs(named["rng"], function) if "rng" in named else []
@@ -217,6 +219,11 @@ def _caller(
         return function(*[values[role] for role in leading], **keywords)
 
     return call
+
+
+def _spread(function: Callable[..., Any]) -> Call:
+    """For `def shuffle(*cards)`."""
+    return lambda cards, rng: function(*cards)
 
 
 def _rngs(parameter: Parameter, function: Callable[..., Any]) -> list[RngFactory]:

@@ -155,7 +155,7 @@ def bottomless(cards):
         (lambda cards: (1 // 0 for _ in cards), "ZeroDivisionError"),
         (lambda cards: next(iter([])), "StopIteration"),
         (lambda cards, rng: rng.randrange(2) + "", "TypeError: unsupported operand"),
-        (lambda cards, rng: rng.integers(2) + cards.size, "AttributeError: 'list' object"),
+        (lambda cards, rng: rng.integers(2) + None.size, "AttributeError: 'NoneType' object"),
     ],
 )
 def test_whatever_it_raises_is_its_own_failure(function, error):
