@@ -106,7 +106,8 @@ def small_seed(case: sf.Case) -> list[sf.Cause]:
     scarce = seeds * 1000 < duplicates.possible_orders(case.layout)
     slight = distinct.strongest_mean() < max(SURE**2, distinct.samples / 16)
     slight = slight and case.layout.start_known  # or the means would miss a plain pattern
-    if not (_fair(distinct.orders, case.layout) or (scarce and slight)):
+    fair = _fair(distinct.orders, case.layout) and not (scarce and _too_even(distinct))
+    if not (fair or (scarce and slight)):
         return lattice(case)
     bits = math.log2(seeds)
     if (stale := _stale(case).mean()) > 0.5 and bits > 2:
@@ -124,6 +125,12 @@ def small_seed(case: sf.Case) -> list[sf.Cause]:
     if period := _period(identities):
         return cause("weak-generator", f"The shuffles repeated in a cycle of {period:,}.") + causes
     return lattice(case) + causes if bits > 26 else causes + lattice(case)
+
+
+def _too_even(seen: Profile) -> bool:
+    """Whether items land more evenly than chance allows, as over all the orders of a formula."""
+    tables = [each for each in seen.findings.get("position", ()) if each.df]
+    return any((each.statistic or 0) < (each.df or 0) / 10 for each in tables)
 
 
 def _seeds(seen: Profile) -> float | None:
