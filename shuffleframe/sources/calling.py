@@ -98,6 +98,8 @@ def _wants_other_input(error: BaseException, given: list[Any]) -> str | None:
     handed = type(owner) is list and len(owner) == len(given)
     if _NO_LIST.search(words) or (handed and hasattr(np.ndarray, name or "")):
         return "It was handed a list. If it takes a NumPy array, add --container array or rows"
+    if "'list' object cannot be interpreted as an integer" in words:
+        return "It was handed a list. If it takes the number of items, name that parameter n"
     if handed:
         problem = "It was handed a list, and may take an object of your own"
         return str(misfit(problem, "your_shuffle(YourDeck(cards))"))

@@ -41,7 +41,7 @@ class Method:
     def __init__(
         self, owner: Any, function: Callable[..., Any], name: str, supply: Supply, form: Form
     ) -> None:
-        self.items, self._name = form.items, name
+        self.items, self._named, self._name = form.items, bool(form.items), name
         self._builds, self._calls = inspect.isclass(owner), function is not owner
         self.kept = form.reuse or not self._builds
         self._object = None if self._builds else owner
@@ -96,15 +96,23 @@ class Method:
             return result
         if "cards" in self._call.roles and not self.items:
             return cards
+        if self.watching and not self._named and self._has_twin():
+            self.items = None  # the shuffle may have gone into the other
         items = self._read(self._object)
         return items if isinstance(items, Iterable) else iter(items)
 
+    def _has_twin(self) -> bool:
+        """Whether the object now holds two lists that are as long as the deck was."""
+        lengths = [len(getattr(self._object, name)) for name in _lists(self._object)]
+        return lengths.count(len(self.before or ())) > 1
+
     def _kind_of(self, result: Any) -> str:
         """What it returns, if not items: one "item" of the deck, or a new "deck"."""
+        holds = self.items and hasattr(result, self.items.partition(".")[0])
+        if result is not self._object and holds and not is_result(result):
+            return "deck"
         if result is self._object or not self.before:
             return ""
-        if isinstance(result, type(self._object)) and not is_result(result):
-            return "deck"
         before = list(map(value_of, self.before))
         after = list(map(value_of, self._held(self._object) or ()))
         item = value_of(result)

@@ -9,25 +9,39 @@ from shuffleframe.sources.items import is_group, joined, listable, value_of
 Reading = Callable[[list[Any]], list[Any]]
 
 COLUMNS = 3  # the most lists that are taken for features, labels and the like
+PARTS = 4  # of features and labels that are split in two
 
 
-def zipped(columns: Iterable[Any]) -> list[Any]:
+def _zipped(columns: Iterable[Any]) -> list[Any]:
     return list(zip(*map(listable, columns), strict=False))
 
 
+def _split(parts: list[Any]) -> list[Any]:
+    """X_train, X_test, y_train and y_test as one table."""
+    return _zipped(parts[::2]) + _zipped(parts[1::2])
+
+
+def _as_table(parts: list[Any]) -> Reading | None:
+    """The way in which lists of these lengths could be one table."""
+    lengths = list(map(len, parts))
+    if 1 < len(parts) <= COLUMNS < lengths[0] and len(set(lengths)) == 1:
+        return _zipped
+    split = len(parts) == PARTS and lengths[:2] == lengths[2:] and sum(lengths[:2]) > PARTS
+    return _split if split else None
+
+
 def reading_of(glances: list[list[Any]], started: bool, repeats: bool) -> Reading | None:
-    """`joined`, `zipped`, or None if each list is one item, as shown by what stays the same.
+    """`joined`, a table's rows, or None if each list is one item, as shown by what stays the same.
 
     `started` says that the items are known already, and `repeats` that some of them are equal.
     """
     first = glances[0]
     if _steady(glances):
         return None
-    table = 1 < len(first) <= COLUMNS < len(first[0]) and len(set(map(len, first))) == 1
     if not all(is_group(group) for items in glances for group in items):
         return None
-    if table and not started and _steady(map(zipped, glances)):
-        return zipped
+    if not started and (table := _as_table(first)) and _steady(map(table, glances)):
+        return table
     cells = [Counter(map(value_of, joined(items))) for items in glances]
     if all(each == cells[0] for each in cells):
         return joined
@@ -50,7 +64,7 @@ def with_rows(batches: list[Any]) -> list[Any]:
 def _rows(table: Any) -> list[Any]:
     if hasattr(table, "itertuples"):
         return list(listable(table))
-    return zipped(table.values() if isinstance(table, dict) else table)
+    return _zipped(table.values() if isinstance(table, dict) else table)
 
 
 def _is_table(batch: Any) -> bool:

@@ -30,7 +30,7 @@ from shuffleframe.sources.items import (
     value_of,
 )
 from shuffleframe.sources.method import Method
-from shuffleframe.sources.nesting import COLUMNS, Reading, reading_of, with_rows
+from shuffleframe.sources.nesting import PARTS, Reading, reading_of, with_rows
 from shuffleframe.sources.pool import Pool, PooledSource, Values, are_hands, only_some, survey
 from shuffleframe.sources.start import read_start
 
@@ -81,7 +81,7 @@ class ProducerSource(PooledSource):
         values = self._noted(start) if start else self._found(pilot)
         self._settle(Pool(values if known else in_fixed_order(values), known, self._label), pilot)
         self._first = [self._record(each) for each in pilot]
-        self._limit = max(self._take or 2 * self.layout.size, COLUMNS)
+        self._limit = max(self._take or 2 * self.layout.size, PARTS)
         self._settle_method()
         if self.seeded or self.counted:
             trial = replace(trial, count=max(2, 128 // self.layout.width))
@@ -102,7 +102,7 @@ class ProducerSource(PooledSource):
     def distinct(self) -> "ProducerSource":
         source = super().distinct()
         assert isinstance(source, ProducerSource)
-        source._limit = max(source._take or 2 * source.layout.size, COLUMNS)
+        source._limit = max(source._take or 2 * source.layout.size, PARTS)
         return source
 
     def _records(self, chunk: Chunk) -> list[list[int]]:
@@ -130,7 +130,7 @@ class ProducerSource(PooledSource):
             if self._take == 1 and self._is_one_item(result, cards):
                 return [result]
             if isinstance(result, str):
-                spelt = result.split() if " " in result else list(result)
+                spelt = _parted(result)
                 result = spelt if cards is None or all(each in cards for each in spelt) else None
             if cards is not None and not is_result(result):
                 result = cards
@@ -142,8 +142,8 @@ class ProducerSource(PooledSource):
             raise blamed(error, self._cards(), rng) from error
         raise signature.misfit(
             f"{self._name} takes no list and returned {abridged(repr(result), 80)}, not some "
-            "items. If it draws one item, add --take 1. If it shuffles an attribute or a global, "
-            "name that with --items"
+            "items. If it draws one item, add --take 1. If the items are an attribute or a "
+            "global, name that with --items"
         )
 
     def _is_one_item(self, result: Any, cards: list[Any] | None) -> bool:
@@ -191,7 +191,9 @@ class ProducerSource(PooledSource):
             return glances
         started = bool(self._start or (self._method and self._method.before))
         repeats = self._copies > 1 or len(set(self._pack)) < len(self._pack)
-        self._reading = reading_of(glances, started, repeats)
+        due = len(self._start or ()) or (self._form.sized and self.layout.size)
+        cells = len(glances[0]) != due == len(joined(glances[0]))
+        self._reading = joined if cells else reading_of(glances, started, repeats)
         if self._reading is joined:
             self.notes += ("Its batches, hands or rows were joined into one order.",)
             sizes = {tuple(map(len, items)) for items in glances}
@@ -262,6 +264,13 @@ class ProducerSource(PooledSource):
         if "size" in self._adapter.roles or (sized and self._take):
             values += _missing(values, self.layout.size)
         return values
+
+
+def _parted(text: str) -> list[str]:
+    """The items of a shuffle that came as text: between commas, or spaces, or else its letters."""
+    if text.count(",") > 1:
+        return [item.strip() for item in text.split(",")]
+    return text.split() if " " in text else list(text)
 
 
 def _spelling(item: Any) -> Hashable:

@@ -34,13 +34,15 @@ class Returns:
     def ungrouped(self, result: list[Any]) -> list[Any]:
         """Hands, batches or the parts of a split are one order."""
         items = joined(result)
-        if not any(isinstance(item, Number | str | None) for item in items) and items:
+        if all(isinstance(item, str) and item.isdecimal() for item in items):
+            return list(map(int, items))
+        if not any(isinstance(item, Number | str | None) for item in items):
             kind = type(items[0]).__name__
             problem = f"the function was handed numbers, and returns a {kind} for each"
             raise CallError(str(misfit(problem, "[number_of(x) for x in your_shuffle(cards)]")))
         if not is_group(result[0]):
             return items
-        if not all(map(is_group, result)):
+        if not all(map(is_group, result)) or self._are_whole(result):
             problem = "the function returns its items together with something else"
             raise CallError(str(misfit(problem, "your_shuffle(cards)[0]")))
         if len(items) in (2 * self._size, 3 * self._size) and len(set(map(len, result))) == 1:
@@ -52,10 +54,15 @@ class Returns:
 
     def ignored(self, result: Any, cards: list[Any], given: list[Any]) -> None:
         """An object that is no sequence may still hold the shuffle, if the list was left alone."""
-        plain = isinstance(result, Number | str | np.generic)
+        word = isinstance(result, str) and len(result) < 2 * self._size - 1
+        plain = word or isinstance(result, Number | np.generic)
         if not plain and self._size > 12 and cards == given:  # which chance would never do
             problem = f"the function left its list alone, and returned a {type(result).__name__}"
-            raise CallError(str(misfit(problem, "your_shuffle(cards).cards")))
+            raise CallError(str(misfit(problem, "items_of(your_shuffle(cards))")))
+
+    def _are_whole(self, parts: list[Any]) -> bool:
+        """Such as the items, and the permutation that was used."""
+        return 1 < len(parts) < self._size and all(len(part) == self._size for part in parts)
 
     def _reshuffles(self, items: list[Any]) -> bool:
         first, second = items[: self._size], items[self._size :]

@@ -35,6 +35,8 @@ FORMS = [
     lambda order: (X[order], Y[order]),
     lambda order: (order.tolist(), (10 * order).tolist()),
     lambda order: {"x": X[order], "y": Y[order]},
+    lambda order: (X[order[:9]], X[order[9:]], Y[order[:9]], Y[order[9:]]),
+    lambda order: ",".join(map(str, order)),
     Frame,
     batched(lambda part: (X[part], Y[part])),
     batched(lambda part: [X[part], Y[part]]),
@@ -57,7 +59,7 @@ def test_each_example_is_one_item(form):
 
 
 def test_the_last_batch_may_be_dropped():
-    report = verify(lambda rng: list(FORMS[5](rng.permutation(12)))[:2], take=10)
+    report = verify(lambda rng: list(batched(FORMS[1])(rng.permutation(12)))[:2], take=10)
     assert (report.verdict, report.sizes) == ("pass", [12])
 
 
@@ -66,3 +68,11 @@ def test_halves_that_move_together_are_no_table_if_the_start_is_known():
         return (order := rng.permutation(6)), order + 6
 
     assert verify(deal, start=range(12)).verdict == "fail"
+
+
+@pytest.mark.parametrize("told", [{"start": range(12)}, {"size": 12}])
+def test_shuffling_only_the_batches_fails_once_the_examples_are_named(told):
+    def loader(rng):
+        return rng.permutation(np.arange(12).reshape(4, 3))
+
+    assert (verify(loader).sizes, verify(loader, **told).verdict) == ([4], "fail")

@@ -48,6 +48,9 @@ def test_the_advice_leads_to_a_pass(function, advice, options):
         (lambda cards, rng: enumerate(mixed(cards, rng)), "beside each item"),
         (lambda cards, rng: [{"id": card} for card in mixed(cards, rng)], "a dict for each"),
         (lambda cards, rng: SimpleNamespace(cards=mixed(cards, rng)), "left its list alone"),
+        (lambda cards, rng: " ".join(map(str, mixed(cards, rng))), "returned a str"),
+        (lambda cards, rng: (mixed(cards, rng), cards), "together with something else"),
+        (lambda m, rng: rng.sample(range(m), m), "name that parameter n"),
         (decorated(lambda: random.sample(range(9), 9)), "decorator"),
     ],
 )
@@ -67,6 +70,7 @@ OWN = random.Random(1)
         (lambda cards, rng: {card: at for at, card in enumerate(mixed(cards, rng))}, None),
         (lambda cards, rng: rng.shuffle(cards) or SimpleNamespace(ok=True), None),
         (lambda cards, rng: rng.shuffle(cards) or ([cards[:3], cards[3:6]], cards[6:]), None),
+        (lambda cards, rng: map(str, mixed(cards, rng)), None),
         (lambda cards, rng: rng.choice(cards), 1),
         (lambda rng: f"card {rng.randrange(13)}", 1),
         (lambda rng: divmod(rng.randrange(13), 4), 1),
@@ -89,6 +93,9 @@ class Deck:
         rng.shuffle(other.cards)
         return other
 
+    def stack(self, rng):
+        self.pile = mixed(self.cards, rng)
+
     def draw(self, rng):
         return self.cards.pop(rng.randrange(13))
 
@@ -102,3 +109,13 @@ def test_a_method_may_return_a_new_deck_or_one_card():
     with pytest.raises(sf.UsageError, match="--take 1"):
         verify(Deck.draw)
     assert verify(Deck.draw, take=1).verdict == "pass"
+
+
+def test_a_function_may_return_an_object_that_holds_the_items():
+    assert verify(lambda rng: Deck().shuffled(rng), items="cards").verdict == "pass"
+
+
+def test_a_shuffle_into_a_second_list_is_not_taken_for_none():
+    with pytest.raises(sf.UsageError, match="It holds cards and pile"):
+        verify(Deck.stack)
+    assert verify(Deck.stack, items="pile").verdict == "pass"
