@@ -42,6 +42,7 @@ class Profile:
     look: sf.Look
     tallies: dict[str, Tally]
     orders: Array
+    at_failure: "Profile | None" = None  # of as many shuffles as it took to fail
 
     @property
     def size(self) -> int:
@@ -107,7 +108,7 @@ def profile(case: sf.Case) -> Profile:
         first = batch.orders[: max(kept - batch.start, 0)].copy()
         return len(batch), {check.name: check.tally(batch) for check in checks}, first
 
-    return _folded(case.layout, checks, case.survey(work, samples))
+    return _folded(case, checks, case.survey(work, samples))
 
 
 def profile_of(orders: Array, layout: sf.Layout) -> Profile:
@@ -122,11 +123,11 @@ def _wanted(check: sf.Check, look: sf.Look) -> bool:
 
 
 def _folded(
-    layout: sf.Layout,
+    case: sf.Case,
     checks: list[sf.Check],
     batches: Iterable[tuple[int, dict[str, Tally], Array]],
 ) -> Profile:
-    samples, orders = 0, []
+    layout, samples, orders, at_failure = case.layout, 0, [], None
     waiting: list[dict[str, Tally]] = []
 
     def merged() -> dict[str, Tally]:
@@ -138,7 +139,9 @@ def _folded(
         waiting.append(tallies)
         if len(waiting) * layout.size >= 2048:
             waiting[:] = [merged()]
-    return Profile(sf.Look(layout, samples), merged(), np.concatenate(orders))
+        if samples == case.samples:
+            at_failure = Profile(sf.Look(layout, samples), merged(), orders[0])
+    return Profile(sf.Look(layout, samples), merged(), np.concatenate(orders), at_failure)
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,10 @@ def _seeds(seen: Profile) -> float | None:
     repeats = duplicates.count_repeats(tally["hashes"])
     expected = share * duplicates.expected_repeats(seen.samples, possible)
     if stats.poisson_tail(repeats, expected) > CERTAIN:
-        return None
+        # A longer run keeps a smaller share of its orders, and may have dropped the one repeat.
+        seeds = _seeds(seen.at_failure) if seen.at_failure else None
+        missed = share * duplicates.expected_repeats(seen.samples, seeds or possible)
+        return seeds if math.exp(-missed) > 1e-3 else None
     wanted = min(repeats / share, seen.samples - 1.5)
     log_orders = optimize.brentq(
         lambda log: duplicates.expected_repeats(seen.samples, math.exp(log)) - wanted,
