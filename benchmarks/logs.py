@@ -15,20 +15,26 @@ import time
 from pathlib import Path
 
 ROUNDS = 3
-KINDS = {"orders of 52": (52, 52), "draws, 6 of 49": (49, 6)}
+KINDS = {  # the pool, the items in a record, and what loadtxt reads them as
+    "orders of 52": (52, 52, "int"),
+    "orders of cards": (52, 52, "U2"),
+    "draws, 6 of 49": (49, 6, "int"),
+}
 
 # In a process of its own, since a child's peak memory starts from its parent's.
 WRITE = """
 import sys
 import numpy as np
-path, lines, size, width = sys.argv[1], *map(int, sys.argv[2:])
+path, lines, size, width = sys.argv[1], *map(int, sys.argv[2:5])
 rng, words = np.random.default_rng(1), np.arange(1, size + 1).astype(str).astype(object)
+if sys.argv[5] != "int":
+    words = np.array([rank + suit for suit in "CDHS" for rank in "A23456789TJQK"], object)
 with open(path, "w") as log:
     for done in range(0, lines, 50_000):
         orders = rng.permuted(np.tile(np.arange(size), (min(50_000, lines - done), 1)), axis=1)
         log.writelines(" ".join(row) + "\\n" for row in words[orders[:, :width]].tolist())
 """
-LOADTXT = "import sys, numpy; numpy.loadtxt(sys.argv[1], dtype=int)"
+LOADTXT = "import sys, numpy; numpy.loadtxt(sys.argv[1], dtype=sys.argv[2])"
 
 
 def cost(*arguments):
@@ -43,8 +49,11 @@ def cost(*arguments):
     return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / megabyte
 
 
-def race(path):
-    contenders = [("-c", LOADTXT, path), ("-m", "shuffleframe", "audit", "--no-report", path)]
+def race(path, dtype):
+    contenders = [
+        ("-c", LOADTXT, path, dtype),
+        ("-m", "shuffleframe", "audit", "--no-report", path),
+    ]
     rounds = [[cost(*each) for each in contenders] for _ in range(ROUNDS)]
     return map(min, zip(*rounds, strict=True))
 
@@ -56,10 +65,10 @@ def main():
     print(f"{'log':16} {'lines':>10} {columns} {columns} {'ratio':>6}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "log.txt")
-        for name, (size, width) in KINDS.items():
+        for name, (size, width, dtype) in KINDS.items():
             for lines in map(int, sys.argv[1:] or [250_000, 1_000_000, 4_000_000]):
-                cost("-c", WRITE, path, lines, size, width)
-                theirs, ours = race(path)
+                cost("-c", WRITE, path, lines, size, width, dtype)
+                theirs, ours = race(path, dtype)
                 both = ["{:6.2f}s {:6.2f}s {:5.0f} MB".format(*each) for each in (theirs, ours)]
                 print(f"{name:16} {lines:>10,} {' '.join(both)} {ours[0] / theirs[0]:>6.2f}")
 

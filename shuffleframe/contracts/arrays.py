@@ -1,6 +1,7 @@
 """Arrays as tables, for the readers and for `audit` itself."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -25,10 +26,16 @@ def array_rows(records: Array, line: int = 1) -> Iterator[Row | Block]:
         piece = records[at : at + step]
         if piece.dtype.kind == "f" and (abs(piece) < 2**31).all() and (piece % 1 == 0).all():
             piece = piece.astype(np.int64)
-        if piece.dtype.kind in "iu" and piece.ndim == 2:
-            yield Block(line + at, piece)
-            continue
-        if piece.dtype.kind == "S":
-            piece = np.char.decode(piece, errors="backslashreplace")
-        for number, cells in enumerate(piece.astype(str).tolist(), line + at):
-            yield Row(number, cells if piece.ndim == 2 else list(map(tuple, cells)))
+        rows = partial(_rows, piece, line + at)
+        if piece.dtype.kind in "iu" and piece.ndim == 2 and piece.min() >= 0:
+            yield Block(line + at, piece, np.arange(piece.shape[1]), rows)
+        else:
+            yield from rows()
+
+
+def _rows(records: Array, line: int) -> Iterator[Row]:
+    if records.dtype.kind == "S":
+        records = np.char.decode(records, errors="backslashreplace")
+    for number, record in enumerate(records, line):
+        cells = record.astype(str).tolist()
+        yield Row(number, cells if record.ndim == 1 else list(map(tuple, cells)))

@@ -14,6 +14,7 @@ from shuffleframe.contracts.kernel import Array
 
 MAX_LINE = 2**25  # characters
 HEAD = 4096  # what a reader is shown, to recognise a file by
+OTHER = -53  # in a Block
 
 Cell = str | tuple[str, ...]  # a tuple is a list of items that needs no splitting
 
@@ -27,14 +28,17 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Rows of whole numbers on consecutive lines, from `line` on: the same, but faster."""
+    """What `rows()` gives on consecutive lines, from `line` on, but faster.
+
+    numbers: a column for each word. A number stands for itself, the cards of a new deck for -1 to
+        -52, an ISO date for -YYYYMMDD, and anything else for OTHER.
+    cells: the cell that each column lies in.
+    """
 
     line: int
     numbers: Array
-
-    def rows(self) -> Iterator[Row]:
-        for line, numbers in enumerate(self.numbers, self.line):
-            yield Row(line, list(map(str, numbers.tolist())))
+    cells: Array
+    rows: Callable[[], Iterator[Row]]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from shuffleframe.cards.spelling import fold
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row
 from shuffleframe.contracts.text import abridged, counted, listed
-from shuffleframe.records import selection
+from shuffleframe.records import blocks, selection
 from shuffleframe.records.columns import Columns, counts
 from shuffleframe.records.faults import Faults
 from shuffleframe.records.items import Codes, is_blank
@@ -98,7 +98,7 @@ class Gathering:
         return rows
 
     def run(self) -> None:
-        quick = not (self._tests or self.calendar or self.columns.splitters)
+        quick = not (self._tests or self.sorted_by) and self._board is None
         for each in self.sheet.body():
             if isinstance(each, Row):
                 self._row(each)
@@ -177,18 +177,11 @@ class Gathering:
         return replayed
 
     def _block(self, block: Block) -> bool:
-        """Take rows of small numbers all at once, if nothing about them needs a closer look."""
-        numbers, indices = block.numbers, self.columns.indices
+        """Take rows of numbers or cards all at once, if nothing about them needs a closer look."""
         self._flush()
-        if block.line < self.sheet.first_line or (
-            max(indices) >= numbers.shape[1] and not self.columns.open
-        ):
-            return False
-        keys = np.full(len(numbers), math.nan)
-        if self.serial and self.serial.column < numbers.shape[1]:
-            keys[:] = numbers[:, self.serial.column]
-        numbers = numbers[:, indices[0] :] if self.columns.open else numbers[:, indices]
-        if not numbers.size or numbers.min() < 0 or numbers.max() > MAX_POOL:
+        numbers = blocks.items(block, self.columns, self.codes)
+        keys = blocks.keys(block, self.serial or self.calendar)
+        if numbers is None or keys is None or block.line < self.sheet.first_line:
             return False
         if self._usual not in (0, numbers.shape[1]):
             return False

@@ -4,17 +4,17 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
-import numpy as np
-
 import shuffleframe as sf
-from shuffleframe.contracts import Array
 from shuffleframe.contracts.reader import MAX_LINE, Block, LogFile, Row, Table, too_long
+from shuffleframe_plugins.readers import bulk
 
 DELIMITERS = "\t;,|"  # where several fit, the first parts the columns and the others lie in cells
 WHOLE_LINE = "\n"
 PIECE = 2**21  # characters read at a time
+BULK = 2**17  # characters; fewer are read line by line
 WRAPPED = 64  # the most lines that a quoted cell or a list may run over
 
 _COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$|\(\d+ rows?(?: affected)?\)$)")
@@ -75,25 +75,29 @@ def _rows(file: LogFile, delimiter: str) -> Iterator[Row | Block]:
     for piece in _pieces(file):
         if len(piece) - piece.rfind("\n", 0, -1) > MAX_LINE + 1:
             raise too_long(line + piece.count("\n", 0, -1))
-        numbers = _numbers(piece, delimiter) if len(piece) > PIECE // 2 else None
-        if numbers is None:
-            yield from _split_lines(piece, line, delimiter)
+        rows = partial(_split_lines, piece, line, delimiter)
+        if len(piece) > BULK and (found := bulk.words(piece, delimiter)):
+            yield Block(line, *found, rows)
+            line += len(found[0])
         else:
-            yield Block(line, numbers)
-        line += piece.count("\n") if numbers is None else len(numbers)
+            yield from rows()
+            line += piece.count("\n")
 
 
 def _pieces(file: LogFile) -> Iterator[str]:
-    """Runs of whole lines. The first is short, since a header makes its piece slow to read."""
+    """Runs of whole lines. The first and last are short, to keep titles and totals out of bulk."""
     with file.text() as text:
-        size = PIECE // 32
+        size = BULK // 8
         while piece := text.read(size):
             piece += text.readline(MAX_LINE + 1)
             for _ in range(WRAPPED):
                 if len(piece) > MAX_LINE or not _is_open(piece):
                     break
                 piece += text.readline(PIECE)
-            yield piece if piece.endswith("\n") else piece + text.readline(MAX_LINE + 1)
+            if BULK < len(piece) < size and (cut := piece.rfind("\n", 0, -BULK // 8) + 1):
+                yield from [piece] if _is_open(piece[:cut]) else [piece[:cut], piece[cut:]]
+            else:
+                yield piece if piece.endswith("\n") else piece + text.readline(MAX_LINE + 1)
             size = PIECE
 
 
@@ -155,48 +159,3 @@ def _quoted_cells(line: str, delimiter: str) -> list[str]:
     line = _ENCLOSED.sub(lambda m: m[0] if m[0][0] == '"' else m[0].replace(delimiter, "\0"), line)
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return [cell.replace("\0", delimiter) for cell in cells]
-
-
-def _numbers(piece: str, delimiter: str) -> Array | None:
-    """The piece as an array, if every line is the same number of plain whole numbers."""
-    width = len(_cells(piece[: piece.find("\n")], delimiter))
-    listed = piece.startswith("[")
-    if not (width and piece.isascii() and piece.endswith("\n")):
-        return None
-    numbers, between = np.empty(len(piece) // 2 + 1, np.int32), "," if listed else delimiter
-    count = _parse(np.frombuffer(piece.encode(), np.uint8), ord(between), listed, width, numbers)
-    return numbers[:count].reshape(-1, width) if count > 0 else None
-
-
-@sf.kernel
-def _parse(text: Array, delimiter: int, listed: bool, width: int, numbers: Array) -> int:
-    """How many numbers were read, or -1 at the first thing that needs the careful path."""
-    count = row = at = 0
-    while at < len(text):
-        while text[at] == 32:
-            at += 1
-        if listed and count == row:
-            if text[at] != 91:
-                return -1
-            at += 1
-        start, value = at, 0
-        while 48 <= text[at] <= 57:
-            value = value * 10 + text[at] - 48
-            at += 1
-        if not 0 < at - start <= 9:
-            return -1
-        numbers[count] = value
-        count += 1
-        if count - row == width:
-            if listed and text[at] != 93:
-                return -1
-            at += listed
-            while text[at] == 32 or text[at] == delimiter != 10:
-                at += 1
-            if text[at] != 10:
-                return -1
-            row = count
-        elif text[at] != delimiter:
-            return -1
-        at += 1
-    return count if count == row else -1

@@ -1,0 +1,88 @@
+"""The fast way through a long text: lines that are all alike, as one array."""
+
+import numpy as np
+
+import shuffleframe as sf
+from shuffleframe.contracts import Array
+from shuffleframe.contracts.reader import OTHER
+
+SPACE, NEWLINE, DASH, OPEN, CLOSE, QUOTE = b" \n-[]'"
+_LETTER, _GAP, _END, _CAREFUL = range(4)
+
+
+def _ranks_and_suits() -> Array:
+    faces = np.zeros((2, 256), np.int64)
+    for row, letters in enumerate(["A23456789TJQK", "".join(suit.value for suit in sf.Suit)]):
+        for value, letter in enumerate(letters, 1):
+            faces[row, [ord(letter.upper()), ord(letter.lower())]] = value
+    return faces
+
+
+_FACES = _ranks_and_suits()
+
+
+def words(piece: str, delimiter: str) -> tuple[Array, Array] | None:
+    """A Block's `numbers` and `cells`; None unless every line has its words in the same cells."""
+    listed = piece.startswith("[")
+    if not (piece.isascii() and piece.endswith("\n")):
+        return None
+    if listed:  # as Python prints one
+        if len({*map(piece.count, ["\n", "[", "]", "]\n"]), piece.count("\n[") + 1}) > 1:
+            return None
+        delimiter = "," if "," in piece else " "
+    roles = np.full(256, _LETTER, np.uint8)
+    roles[[*range(SPACE), *b"\"'#`[]({"]] = _CAREFUL
+    roles[[SPACE, *[OPEN, CLOSE, QUOTE] * listed]] = _GAP
+    roles[[NEWLINE, ord(delimiter)] if delimiter != " " else NEWLINE] = _END
+    text, first = np.frombuffer(piece.encode(), np.uint8), piece.index("\n")
+    numbers, cells = np.empty(len(text) // 2 + 1, np.int64), np.empty(first // 2 + 1, np.int64)
+    count, width = _parse(text, roles, _FACES, numbers, cells)
+    if not count:
+        return None
+    cells = np.arange(width) if delimiter == " " else cells[:width]
+    return numbers[:count].reshape(-1, width), cells
+
+
+@sf.kernel
+def _parse(
+    text: Array, roles: Array, faces: Array, numbers: Array, cells: Array
+) -> tuple[int, int]:
+    """The words in all, and on a line; or none, at the first thing that needs the careful path."""
+    count = width = place = cell = at = 0
+    while at < len(text):
+        if roles[text[at]] == _LETTER:
+            start, value = at, 0
+            while 48 <= text[at] <= 57:
+                value = value * 10 + text[at] - 48
+                at += 1
+            digits = at - start
+            while roles[text[at]] == _LETTER:
+                at += 1
+            length, suit = at - start, faces[1, text[at - 1]]
+            if digits == length <= 18:
+                pass
+            elif suit and length == 2 and faces[0, text[start]]:
+                value = 13 - 13 * suit - faces[0, text[start]]
+            elif suit and length == 3 and value == 10:
+                value = 3 - 13 * suit
+            elif digits == 4 and length >= 10 and text[start + 4] == text[start + 7] == DASH:
+                for place_in_date in (5, 6, 8, 9):
+                    value = value * 10 + min(max(text[start + place_in_date] - 48, 0), 9)
+                value = min(-value, OTHER)
+            else:
+                value = OTHER
+            if width and (place == width or cells[place] != cell):
+                return 0, 0
+            numbers[count], cells[place] = value, cell
+            count, place = count + 1, place + 1
+        role = roles[text[at]]
+        if role == _CAREFUL:
+            return 0, 0
+        if text[at] == NEWLINE:
+            if not place or place < width:
+                return 0, 0
+            width, place, cell = place, 0, 0
+        elif role == _END:
+            cell += 1
+        at += 1
+    return count, width
