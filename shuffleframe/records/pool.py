@@ -17,6 +17,7 @@ from shuffleframe.records.spool import Spool
 COVERED = 12  # draws of each item, after which another would hardly have gone unseen
 DENSE = 0.9  # of a range of numbers, for the rest to count as missing from it
 UNSEEN = 1e-4
+FROM_ZERO = 0.3  # of its fair rate; a rarer 0 stands for an entry that was lost
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +74,14 @@ class Pool:
 
 
 def census(spool: Spool, codes: Codes) -> tuple[Array, Array]:
-    """The codes that occur, and how often each does."""
+    """The codes that occur, and how often each does. A row of one item is a placeholder."""
     counts = np.zeros(0, np.int64)
     for piece in spool:
-        more = np.bincount(
-            piece.items.ravel().astype(np.intp) + codes.labels, minlength=len(counts)
-        )
+        rows = piece.items
+        if spool.width > 2 and (rows[:, 0] == rows[:, 1]).any():
+            varied = (rows != rows[:, :1]).any(axis=1)
+            rows = rows[varied] if varied.any() else rows
+        more = np.bincount(rows.ravel().astype(np.intp) + codes.labels, minlength=len(counts))
         more[: len(counts)] += counts
         counts = more
     return np.flatnonzero(counts) - codes.labels, counts[counts > 0]
@@ -104,7 +107,7 @@ def given(request: Request, spool: Spool, codes: Codes) -> Array | None:
     if (sample < 0).mean() > 0.5:
         example = codes.name(int(sample[sample < 0][0]))[:40]
         raise UsageError(f"--pool is for numbers, but it holds {example!r}; use --pack")
-    zeros = np.count_nonzero(sample == 0) > 0.3 * sample.size / request.pool
+    zeros = np.count_nonzero(sample == 0) > FROM_ZERO * sample.size / request.pool
     return np.arange(request.pool) + (not zeros or (sample == request.pool).any())
 
 
@@ -173,6 +176,7 @@ def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
     )
     # A slip of the pen must not join the pool, where it would look like an item that is too rare.
     stray = (counts <= max(typical / 20, 1)) & (special.pdtr(counts, typical) * len(seen) < 0.01)
+    stray |= (seen == 0) & (counts < FROM_ZERO * typical) & (special.pdtr(counts, typical) < UNSEEN)
     if cards.any() and counts[~cards].sum() <= max(counts.sum() / 200, 1):
         return _cards(seen[cards], int(counts.sum()), codes), False
     if spool.width == 1:  # sums of dice, or classes of hand, were never equally likely

@@ -56,11 +56,11 @@ def _check_fit(repeats: int, strangers: int, records: int, faults: Faults) -> No
 def _cause(record: Array, place: int, pool: Pool) -> str:
     code = int(record[place])
     name, held = pool.codes.name(code)[:60], np.count_nonzero(pool.items == code)
+    if len(record) > 2 and np.ptp(record) == 0:
+        return f"it is a placeholder, {name} throughout"
     if not held:
         hint = "; if it belongs there, give --pool or --pack" * pool.inferred
         return f"{name!r} is not in the pool ({pool}){hint}"
-    if len(record) > 2 and np.ptp(record) == 0:
-        return f"it is a placeholder, {name} throughout"
     times = np.count_nonzero(record == code)
     cause = f"{name!r} appears {'twice' if times == 2 else f'{times} times'}"
     cause += f", and the pool has {held}" * bool(held > 1)

@@ -40,8 +40,8 @@ def _anagram_length(texts: list[str]) -> int:
     """Orders written as CABD or 2031 all have the same characters."""
     spellings = Counter("".join(sorted(text)) for text in texts if text.isalnum())
     letters, count = max(spellings.items(), key=lambda each: each[1], default=("", 0))
-    alike = count > 0.9 * len(texts) and len(set(texts)) > 2
-    return len(letters) if alike else 0
+    orders = {text for text in texts if "".join(sorted(text)) == letters}
+    return len(letters) if count > 0.9 * len(texts) and len(orders) > 1 else 0
 
 
 def attached(sheet: Sheet, column: int, run: Sequence[int]) -> Splitter | None:
