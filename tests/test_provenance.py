@@ -1,4 +1,6 @@
 import hashlib
+import linecache
+import math
 import platform
 import random
 import shlex
@@ -9,6 +11,7 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.contracts.text import UNPREDICTABLE
+from shuffleframe.exact.attempt import attempt
 from shuffleframe.provenance import digests
 
 GAME = """
@@ -65,6 +68,17 @@ def test_a_shuffle_that_no_seed_decides_is_not_called_reproducible():
     assert not sf.verify(lambda cards: random.shuffle(cards), size=3, samples=64).reproducible
 
 
+@pytest.mark.parametrize(("slow", "sizes"), [(3, [2, 3]), (5, [2, 3, 4])])
+def test_a_proof_that_the_clock_cut_short_is_not_called_reproducible(monkeypatch, slow, sizes):
+    def hurried(target, layout, seed, budget):
+        budget.seconds = 1e-9 if layout.size == slow else math.inf
+        return attempt(target, layout, seed, budget)
+
+    monkeypatch.setattr("shuffleframe.exact.sweep.attempt", hurried)
+    report = sf.prove("fisher-yates", seed=1)
+    assert (report.sizes, report.reproducible) == (sizes, False)
+
+
 @pytest.mark.parametrize(
     ("judge", "file"),
     [
@@ -81,6 +95,14 @@ def test_a_pass_names_its_source_its_tools_and_its_limit(files, judge, file):
     assert report.versions["numpy"] == np.__version__
     assert report.platform
     assert UNPREDICTABLE in report.notes
+
+
+def test_a_function_of_a_notebook_is_known_by_its_text(monkeypatch):
+    text, cell = "def flip(cards): cards.reverse()\n", {}
+    monkeypatch.setitem(linecache.cache, "<cell>", (len(text), None, [text], "<cell>"))
+    exec(compile(text, "<cell>", "exec"), cell)
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    assert sf.prove(cell["flip"], size=2).sha256 == {"the source of flip": digest}
 
 
 def test_a_program_is_known_by_the_files_that_its_command_names(write):

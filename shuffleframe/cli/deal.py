@@ -54,7 +54,8 @@ MAX_COUNT = 2**48
     "--sort",
     "by",
     type=click.Choice(ORDERS),
-    help="Sort each hand; suit is short for suit-rank.  [default: as dealt]",
+    metavar="BY",
+    help="Sort each hand by rank, rank-suit or suit (also suit-rank).  [default: as dealt]",
 )
 @click.option("--descending/--ascending", default=None, help="Which way to sort.  [default: up]")
 @click.option("--ace-high/--ace-low", default=None, help="Where aces sort.  [default: low]")

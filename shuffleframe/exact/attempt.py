@@ -67,6 +67,7 @@ def attempt(target: Target, layout: Layout, seed: int, budget: Budget) -> Attemp
         done.declined = subject.declines()
     except UnfollowableError as refusal:
         done.refusal = str(refusal)
+    done.reproducible &= not budget.late
     return done
 
 

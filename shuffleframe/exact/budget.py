@@ -30,6 +30,11 @@ class Budget:
         """The share that is gone."""
         return max(self.spent / self.draws, (time.monotonic() - self._start) / self.seconds)
 
+    @property
+    def late(self) -> bool:
+        """Whether the clock has run out, so that another run may get further."""
+        return time.monotonic() - self._start >= self.seconds
+
     def restarted(self) -> "Budget":
         """Start the clock now."""
         self._start = time.monotonic()

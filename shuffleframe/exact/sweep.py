@@ -22,6 +22,7 @@ def sweep(
 ) -> Iterator[Attempt]:
     """Once the verdict is settled, a size that does not fit the budget is left out."""
     failed, proved, costs = False, 0, [100, 100]
+    last: Attempt | None = None
     for layout in _layouts(target):
         settled = failed or proved >= CONVINCING
         allowed = draws or (QUICK_DRAWS // 4 if failed else QUICK_DRAWS * (1 if settled else 2))
@@ -32,8 +33,10 @@ def sweep(
             budget.seconds = QUICK_SECONDS
         done = attempt(target, layout, seed, budget)
         if done.partial and settled and (failed or not done.failed):
+            if last and budget.late:
+                last.reproducible = False
             return
-        yield done
+        yield (last := done)
         if done.refusal or (done.partial and (done.failed or done.proof.unexplored > NEARLY_ALL)):
             return
         failed |= done.failed and not done.declined

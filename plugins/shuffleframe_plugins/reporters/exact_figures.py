@@ -10,7 +10,7 @@ from shuffleframe.contracts.exact import Mixing, Proof
 from shuffleframe_plugins.reporters.exact_wording import BARS
 from shuffleframe_plugins.reporters.figures import BLUE, Ticks, plot, round_numbers, side_by_side
 
-SLIVER = 0.004  # of an axis: the narrowest bar that shows
+SLIVER = 0.008  # of an axis: added to a bar, so that the narrowest shows
 
 
 def chances(proof: Proof) -> str:

@@ -96,7 +96,7 @@ def scope(report: Report) -> str:
     elif len(sizes) > 5:
         deck = f"{len(sizes)} sizes from {min(sizes):,} to {max(sizes):,} items"
     else:
-        deck = f"{', '.join(map(str, sizes))} items"
+        deck = f"{listed(list(map(str, sizes)) or ['no'])} items"
     return f"{counted(report.samples, 'shuffle')} of {deck}" if report.samples else deck
 
 
