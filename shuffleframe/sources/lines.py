@@ -1,5 +1,6 @@
 """What a program's lines mean: which are records at all, and of what pool."""
 
+import re
 from collections import Counter
 from itertools import chain
 
@@ -7,6 +8,8 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.text import abridged
 from shuffleframe.sources.items import CARDS, HOLES, in_fixed_order, is_standard, spelled, words
 from shuffleframe.sources.pool import Values, are_hands
+
+_BETWEEN_HANDS = re.compile(r"[|;\t\]]")
 
 
 def values_of(line: str, named: set[object]) -> Values | None:
@@ -18,11 +21,21 @@ def values_of(line: str, named: set[object]) -> Values | None:
     return values if all(str(each).lower() in HOLES for each in strays) else None
 
 
+def hands_in(line: str) -> tuple[int, ...]:
+    """The sizes of the hands on a line, if it holds several.
+
+    >>> hands_in("0 1 | 2 3 4"), hands_in("[[0, 1], [2, 3]]"), hands_in("0; 1; 2")
+    ((2, 3), (2, 2), ())
+    """
+    sizes = tuple(len(hand) for hand in map(words, _BETWEEN_HANDS.split(line)) if hand)
+    return sizes if 1 < len(sizes) < sum(sizes) else ()
+
+
 def no_record(line: str) -> str:
     """Why a line cannot be read, and what to print instead."""
     hint = (
         "Print one shuffle a line and nothing else: the numbers 0..n-1 or 1..n, or cards such as "
-        "AS and 10H, with spaces or commas between. Other names need --start"
+        "AS and 10H, with spaces or commas between. Other names need --start or --pack"
     )
     if "[" in line or "..." in line:
         hint = (

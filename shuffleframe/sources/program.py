@@ -13,8 +13,9 @@ from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.text import abridged
 from shuffleframe.sources.base import Chunk
 from shuffleframe.sources.form import TIMEOUT, Form
+from shuffleframe.sources.hands import DEALS
 from shuffleframe.sources.items import in_fixed_order, name_of, spelled, words
-from shuffleframe.sources.lines import no_record, pool_of, values_of
+from shuffleframe.sources.lines import hands_in, no_record, pool_of, values_of
 from shuffleframe.sources.pool import Pool, PooledSource, Values, survey
 from shuffleframe.sources.process import MAX_LINE, Launch
 from shuffleframe.sources.scanner import Scanner
@@ -97,6 +98,9 @@ class ProgramSource(PooledSource):
                 yield self._values(lines[-1])
 
         pilot = survey(shuffles()) if self._take else list(itertools.islice(shuffles(), GLANCES))
+        if len(hands := set(map(hands_in, lines))) == 1 and (sizes := hands.pop()):
+            self._hands = sizes
+            pilot += itertools.islice(shuffles(), max(DEALS - len(pilot), 0))
         self._cost = (time.monotonic() - started) / len(pilot)
         sized = self._form.sized or "{size}" in self._program.command
         start, known = self._start, True

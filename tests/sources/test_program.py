@@ -189,3 +189,14 @@ def test_a_random_comparator_in_node_is_named(write):
     """
     report = verify(f"node --random-seed=1 {write('sort.js', code)} {{count}}", samples=4096)
     assert [each.cause for each in report.diagnosis] == ["random-comparator"]
+
+
+@pytest.mark.parametrize("between", [" | ", "\t", "], ["])
+def test_sorted_hands_are_judged_without_their_order(write, between):
+    def lines(deals):
+        hands = ([" ".join(map(str, sorted(deal[at::2]))) for at in (0, 1)] for deal in deals)
+        return printing(f"[{between.join(each)}]\n" for each in hands)
+
+    assert verify(lines(orders(8))).verdict == "pass"
+    rigged = [deal for deal in orders(8, 1500) if 0 in deal[:3]]
+    assert verify(lines(rigged), diagnose=False).verdict == "fail"
