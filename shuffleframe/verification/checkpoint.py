@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zipfile
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ import numpy as np
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import Array, Check, Tally, UsageError
 from shuffleframe.contracts.files import replacing
+from shuffleframe.provenance import digests
 from shuffleframe.report import Result
+from shuffleframe.sources.digests import digests_of
 from shuffleframe.sources.target import Target
 from shuffleframe.verification.settings import Settings
 
@@ -111,16 +114,19 @@ def _identity(target: Target, settings: Settings) -> dict[str, str]:
 
 def _code(target: Target) -> str:
     """A digest of the user's files. Built-in ones change with a release, and go by `opening`."""
-    files = [Path(file) for file in target.files if file]
-    own = [file for file in files if file.is_file() and "shuffleframe_plugins" not in file.parts]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in own)).hexdigest()
+    if target.routine:
+        files = [Path(file) for file in target.files if file]
+        found = digests(file for file in files if "shuffleframe_plugins" not in file.parts)
+    else:
+        found = digests_of(target)
+    return hashlib.sha256("".join(sorted(found.values())).encode()).hexdigest()
 
 
 def _worded(name: str, value: str | None) -> str:
     return f"no {name}" if value is None else f"{name} {value:.200}".strip()
 
 
-def _with_tallies(stage: Stage, convert: Any) -> Stage:
+def _with_tallies(stage: Stage, convert: Callable[[str, Any], Any]) -> Stage:
     tallies: dict[str, Tally] = {
         check: {key: convert(check, value) for key, value in tally.items()}
         for check, tally in stage.tallies.items()

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import shuffleframe as sf
 from shuffleframe.verification import checkpoint
 
-STORED = Path(__file__).with_name("checkpoint-format-1.npz")
+STORED = Path(__file__).with_name("stored")
 RUN = {"size": 9, "samples": 2**14, "seed": 1, "checkpoint": "run.npz"}
 
 GAME = """
@@ -213,16 +213,32 @@ def test_a_save_that_fails_leaves_the_last_one(write, monkeypatch):
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
 
 
-def test_a_checkpoint_of_format_1_resumes(write):
-    """The file was stored by a release. If this fails, write a migration: do not replace it."""
-    Path("run.npz").write_bytes(STORED.read_bytes())
-    options = {"size": 13, "samples": 2**14}
-    report, steps = resumed(**options)
+@pytest.mark.parametrize(
+    ("file", "subject", "options"),
+    [
+        ("format-1-strategy.npz", "grid", {"size": None, "shape": (4, 4)}),
+        ("format-1-function.npz", "game.py:shuffle", {"size": 5}),
+    ],
+)
+def test_a_stored_checkpoint_resumes(write, file, subject, options):
+    """A release stored these. If this fails, write a migration: do not replace them."""
+    Path("run.npz").write_bytes((STORED / file).read_bytes())
+    Path("game.py").write_bytes(b"def shuffle(cards, rng):\n    rng.shuffle(cards)\n")
+    report, steps = resumed(subject, **options)
     assert steps[0] == 2048
     then = {result.name: result.statistic for result in report.checks if result.samples}
-    now = {result.name: result.statistic for result in unbroken(**options).checks}
+    now = {result.name: result.statistic for result in unbroken(subject, **options).checks}
     assert len(then) > 30
     assert then.items() <= now.items()
+
+
+def test_an_edited_program_is_refused(write):
+    program = "import random\nwhile True: print(*random.sample(range(9), 9))"
+    options = {"exec": f"{sys.executable} {write('deal.py', program)}", "skip": "launches"}
+    stopped(None, alpha=1e-9, **options)
+    write("deal.py", program.replace("random.sample", "random.Random(1).sample"))
+    with pytest.raises(sf.UsageError, match="code has changed"):
+        resumed(None, alpha=1e-9, **options)
 
 
 def test_one_file_holds_one_subject(cli):
