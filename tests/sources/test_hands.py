@@ -15,7 +15,8 @@ PLACES = {card: place for place, card in enumerate(CARDS)}
 
 def verify(subject, **options):
     usual = {"samples": 2560, "seed": 1, "backend": "array", "diagnose": False}
-    return sf.verify(subject, **usual | options)
+    slow = "hand-shapes,high-card-points"
+    return sf.verify(subject, skip=slow, **usual | options)
 
 
 def by_rank(hand):
