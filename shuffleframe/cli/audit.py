@@ -86,7 +86,7 @@ def audit(
     output, statuses = Output(out, formats, no_report, as_json), []
     for file in dict.fromkeys(files):
         try:
-            with streams.progress(file) as progress, streams.muted():
+            with streams.progress(file, "records") as progress, streams.muted():
                 report = auditing.audit(file, progress=progress, **settings)
         except KeyboardInterrupt:
             status.say(f"Stopped before {file} was judged.")
