@@ -49,7 +49,7 @@ def _failure(trials: Sequence[Trial], planned: int) -> str:
     sizes = [f"{trial.layout.size}" for trial in trials if trial.failures]
     if len(sizes) == 1:
         return f"It failed only at size {sizes[0]}. {summary}"
-    which = f"all {planned} sizes" if len(sizes) == planned else f"sizes {listed(sizes)}"
+    which = f"all {planned} sizes" if len(sizes) == planned > 2 else f"sizes {listed(sizes)}"
     return f"It failed at {which}. At {lead.layout.size}: {summary}"
 
 
