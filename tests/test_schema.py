@@ -39,7 +39,7 @@ def test_the_published_schema_is_the_codes(cli):
     ],
 )
 def test_each_command_writes_what_the_schema_says(cli, write, command):
-    write("log.txt", "1 2 3 4\n2 1 4 3\n4 2 3 1\n" * 20)
+    write("log.txt", cli("deal", "--players", 1, "--count", 60, "--seed", 1).out)
     reports = cli(*command.split(), "--json").reports
     assert reports
     for report in reports:
