@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import os
 from typing import TYPE_CHECKING
 
 from shuffleframe.hookspecs import hookimpl
@@ -19,6 +21,8 @@ def shuffleframe_commands() -> list[click.Command]:
 
 
 def main() -> None:
+    # Our matrices are small, and its idle threads spin on cores that the subject needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from shuffleframe.cli.group import group
     from shuffleframe.cli.streams import hang_up
 
@@ -26,3 +30,4 @@ def main() -> None:
         group(prog_name="shuffleframe")
     finally:
         hang_up()
+        gc.freeze()  # or the exit spends half a second collecting Numba's objects
