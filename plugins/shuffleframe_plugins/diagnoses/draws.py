@@ -113,8 +113,8 @@ def modulo_bias(case: sf.Case) -> list[sf.Cause]:
     seen = case.view(profile)
     found = _best(seen, _reductions(seen.size)) if "draws" in seen.tallies else _long_modulo(seen)
     rise = (seen.orders.max(axis=0).astype(int) - np.arange(seen.size)).max()
-    if found and found[1] == "picks from a pile" and rise < seen.size - 2:
-        return []  # to pick from only the first few of a pile is to shuffle through a buffer
+    if found and rise < min(seen.size - 2, 128):
+        return []  # a buffer of 16 gives the orders that 4-bit numbers would, and is far likelier
     return _named("modulo-bias", found)
 
 

@@ -102,4 +102,4 @@ def test_a_buffer_of_sixteen_is_no_four_bit_number():
     def buffered(cards, rng):
         return [cards.pop(rng.randrange(min(len(cards), 16))) for _ in range(len(cards))]
 
-    assert causes(buffered, size=24) == ["local-mixing"]
+    assert causes(buffered, size=52) == ["local-mixing"]
