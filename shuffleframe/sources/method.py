@@ -15,7 +15,7 @@ from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.sources.calling import CallError
 from shuffleframe.sources.form import Form
-from shuffleframe.sources.items import is_group, value_of
+from shuffleframe.sources.items import is_group, joined, listable, value_of
 from shuffleframe.sources.signature import Adapter, Supply, adapter_for, class_of, is_method, misfit
 
 
@@ -92,7 +92,8 @@ class Method:
             return [result]
         if self._returns == "deck":
             return self._read(result)
-        if result is not self._object and is_result(result) and not _is_status(result):
+        news = self._returns == "news" or result is self._object or _is_status(result)
+        if is_result(result) and not news:
             return result
         if "cards" in self._call.roles and not self.items:
             return cards
@@ -107,7 +108,7 @@ class Method:
         return lengths.count(len(self.before or ())) > 1
 
     def _kind_of(self, result: Any) -> str:
-        """What it returns, if not items: one "item" of the deck, or a new "deck"."""
+        """What it returns, if not items: one "item" of the deck, a new "deck", or other "news"."""
         holds = self.items and hasattr(result, self.items.partition(".")[0])
         if result is not self._object and holds and not is_result(result):
             return "deck"
@@ -115,6 +116,8 @@ class Method:
             return ""
         before = list(map(value_of, self.before))
         after = list(map(value_of, self._held(self._object) or ()))
+        if before != after and len(before) == len(after) and _is_unrelated(result, before):
+            return "news"
         item = value_of(result)
         drawn = before.count(item) > after.count(item)
         picked = before == after and item in before and not isinstance(item, int)  # not a count
@@ -183,6 +186,15 @@ def _can_list(thing: Any) -> bool:
 def _is_status(result: Any) -> bool:
     """Such as {"ok": True}, as against {"north": [...], "south": [...]}."""
     return isinstance(result, dict) and not all(map(is_group, result.values()))
+
+
+def _is_unrelated(result: Any, items: list[Any]) -> bool:
+    """Whether it is a list that neither holds any of the items nor could stand for them all."""
+    if not isinstance(result, list | tuple):
+        return False
+    parts = list(listable(result))
+    levels = [parts, joined(parts)]
+    return all(len(each) != len(items) and not {*map(value_of, each)} & {*items} for each in levels)
 
 
 def _lists(holder: Any) -> list[str]:

@@ -96,6 +96,10 @@ class Deck:
     def stack(self, rng):
         self.pile = mixed(self.cards, rng)
 
+    def begin(self, rng):
+        rng.shuffle(self.cards)
+        return ["Ann", "Bob"]
+
     def draw(self, rng):
         return self.cards.pop(rng.randrange(13))
 
@@ -109,6 +113,11 @@ def test_a_method_may_return_a_new_deck_or_one_card():
     with pytest.raises(sf.UsageError, match="--take 1"):
         verify(Deck.draw)
     assert verify(Deck.draw, take=1).verdict == "pass"
+
+
+def test_a_method_that_returns_other_things_is_judged_by_its_deck():
+    report = verify(Deck.begin, size=None)
+    assert (report.verdict, report.sizes) == ("pass", [13])
 
 
 def test_a_function_may_return_an_object_that_holds_the_items():
