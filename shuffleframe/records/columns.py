@@ -11,7 +11,7 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
 from shuffleframe.contracts.text import abridged
 from shuffleframe.records.request import Request
-from shuffleframe.records.sheet import Sheet
+from shuffleframe.records.sheet import Sheet, mostly_named
 from shuffleframe.records.splitting import Splitter, attached, splitter_of
 
 WIDE = 4096  # columns; nobody adds a date or a serial number to such a row
@@ -65,7 +65,7 @@ def choose(sheet: Sheet, request: Request) -> Columns:
     if sheet.width > WIDE:
         return Columns(range(sheet.width), open=True)
     down = request.one_order and len(sheet.sample) > 1
-    found = _orders(sheet) if down else _candidates(sheet)
+    found = _orders(sheet) if down else _of_the_pack(sheet) or _candidates(sheet)
     if request.group_by:
         found = _within_groups(sheet, found, sheet.column(request.group_by)[0])
     if len(found) > 1 and not down:
@@ -148,6 +148,12 @@ def _orders(sheet: Sheet) -> list[list[int]]:
         return [filled]
     varied = [at for at in filled if len(set(sheet.cells(at))) > 0.9 * len(sheet.sample)]
     return [[at] for at in varied if sheet.kind(at) != "date" and not counts(sheet, at)]
+
+
+def _of_the_pack(sheet: Sheet) -> list[list[int]]:
+    """The columns of names from the pack that the user gave, if they adjoin."""
+    run = [at for at in range(sheet.width) if mostly_named(sheet.cells(at), sheet.pack)]
+    return [run] if len(run) > 1 and run[-1] - run[0] < len(run) else []
 
 
 def _candidates(sheet: Sheet) -> list[list[int]]:
@@ -252,7 +258,8 @@ def _foreign(sheet: Sheet, column: int, run: list[int]) -> bool:
     own = {fold(str(cell)) for cell in sheet.cells(column)}
     alone = len(sheet.sample) > 100 and len(others) < len(sheet.sample) and not own & others
     label = sheet.kind(column) == "label"
-    return counts(sheet, column) or (alone and (label or len(own) > 1)) or (label and len(own) == 1)
+    constant = label and len(own) == 1 and not own & others  # a sorted hand may always end alike
+    return counts(sheet, column) or (alone and (label or len(own) > 1)) or constant
 
 
 def _varies(sheet: Sheet, columns: list[int]) -> bool:

@@ -33,7 +33,8 @@ class Log:
 
 def read(log: Any, request: Request) -> Log:
     with opened(log, request) as (table, origin, sha256):
-        sheet = survey(table, _names_mentioned(request))
+        pack = () if request.pack is None else items_of(request.pack, "--pack")
+        sheet = survey(table, _names_mentioned(request), pack)
         columns = choose(sheet, request)
         if request.grouped:
             found = Gathering(*grouping.joined(sheet, columns, request), request)

@@ -1,5 +1,6 @@
 """The pool that a log's records come from: as the user gave it, or as the records show it."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -204,7 +205,7 @@ def _cards(seen: Array, draws: int, codes: Codes) -> Array:
     """The 52, unless whole ranks are so absent that the pack must be a shorter one."""
     ranks = {codes.name(code)[:-1] for code in seen.tolist()}
     absent = [card[:-1] for card in CARDS[:13] if card[:-1] not in ranks]
-    if absent and 13 * (1 - len(absent) / 13) ** draws < UNSEEN:
+    if absent and math.comb(13, len(absent)) * (1 - len(absent) / 13) ** draws < UNSEEN:
         raise UsageError(
             f"no card of rank {listed(absent)} appears, so the pack may be a short one; name it "
             "with --pack (standard, short, piquet, euchre, spanish, or a file)"

@@ -59,6 +59,7 @@ class Sheet:
     sample: list[Sequence[Cell]]
     first_line: int
     skipped: int
+    pack: frozenset[int | str] = frozenset()  # the labels in it, where the user gave one
     footers: set[int] = field(default_factory=set)  # their lines, once the end has been read
 
     def body(self) -> Iterator[Row | Block]:
@@ -78,7 +79,9 @@ class Sheet:
 
     def _is_footer(self, row: Row) -> bool:
         """It opens with words where records have none, and is no record with a slip in it."""
-        if row.fault or self.table.names is not None:
+        if row.fault or self.table.names is not None or mostly_named(row.cells, self.pack):
+            return False
+        if len(self.sample) == 1 and len(row.cells) > 12:  # one order, sooner than a bare header
             return False
         column, cell = next(each for each in enumerate(row.cells) if not is_blank(each[1]))
         above = _commonest_kind(self.cells(column)[:-1])
@@ -158,13 +161,16 @@ def _commonest_kind(cells: Sequence[Cell]) -> str:
     return max(kinds, key=kinds.__getitem__, default="")
 
 
-def survey(table: Table, wanted: Sequence[str]) -> Sheet:
+def survey(table: Table, wanted: Sequence[str], pack: Sequence[str] = ()) -> Sheet:
     """`wanted` are the names that the options mention, which give a header away."""
     rows = _first_rows(table)
+    labels = frozenset(identify(item) for item in pack if kind_of(item) == "label")
     if table.names is not None:
-        return Sheet(table, table.names, [row.cells for row in rows], 0, 0)
+        return Sheet(table, table.names, [row.cells for row in rows], 0, 0, labels)
     keys = {_name_key(name) for name in wanted if not name.strip().isdecimal()} - {""}
-    start = _first_record(rows, keys)
+    start = (
+        0 if all(mostly_named(row.cells, labels) for row in rows[:2]) else _first_record(rows, keys)
+    )
     sample = [row.cells for row in rows[start:]]
     if not sample:
         raise UsageError("it holds no records, only a header or a title")
@@ -175,7 +181,11 @@ def survey(table: Table, wanted: Sequence[str]) -> Sheet:
         key=lambda each: (_mentions(each, keys), sum(map(_is_name, each[:width])), -len(each)),
         default=[],
     )
-    return Sheet(table, names, sample, rows[start].line if start else 0, start)
+    return Sheet(table, names, sample, rows[start].line if start else 0, start, labels)
+
+
+def mostly_named(cells: Sequence[Cell], labels: frozenset[int | str]) -> bool:
+    return bool(labels) and sum(identify(str(cell)) in labels for cell in cells) > len(cells) / 2
 
 
 def _is_name(cell: str) -> bool:

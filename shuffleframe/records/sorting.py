@@ -19,6 +19,7 @@ from shuffleframe.records.spool import SAMPLE_RECORDS
 
 NEARLY_ALL = 0.9
 GROUPED = 0.6  # of pairs of items in their usual order, where chance gives a half
+TIDY = 0.8  # the same, in a hand of a whole deal; by suit alone gives 0.88
 LONGEST = 128  # items in a record whose sorting is looked for under any order at all
 
 Hands = tuple[int, ...]
@@ -58,11 +59,12 @@ def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
     known = _within(found.hands or ()) if found else np.zeros(width - 1, bool)
     joined = np.any([known, *directions(sample, pool), _hands_in_a_set_order(sample, groups)], 0)
     if (joined != known).any():
-        words = "Some of each record is sorted, and there its order is ignored."
-        return Arrangement(_hands_of(joined), words)
+        # Where no cell ends a hand, a tidy start may hold just what is missing from the rest.
+        hands = groups if groups and (joined <= _within(groups)).all() else (width,)
+        return Arrangement(hands, "Some of each record is sorted, so order in a hand is ignored.")
     if not found:
         _check_partly_sorted(sample, pool)
-        if width <= min(size / 2, LONGEST) and _agreement(sample, (width,), 1600) > GROUPED:
+        if width <= min(size / 2, LONGEST) and _agreement(sample, (width,)) > GROUPED:
             words = "The items are grouped, as by suit or by cost, so their order is ignored."
             return Arrangement((width,), words)
     return found
@@ -142,7 +144,10 @@ def _sorted_hands(sample: Array, pool: Pool, groups: Hands) -> Arrangement | Non
                 "what the shuffle gave, add --ordered"
             )
         share = share if records <= SAMPLE_RECORDS // 2 else "All, or nearly all,"
-        return Arrangement(hands, f"{share} the records are sorted, so their order is ignored.")
+        bonus = hands != groups and hands[-1] == 1
+        how = "sorted but for the end" if bonus else "sorted"
+        words = f"{share} the records are {how}, so their order is ignored."
+        return Arrangement((width,) if bonus else hands, words)
     return None
 
 
@@ -155,11 +160,11 @@ def _listed_in_a_set_order(sample: Array, pool: Pool, groups: Hands) -> Arrangem
                 return Arrangement(hands, found)
         return None
     hands = groups or (13,) * 4 * (len(pool.values) == width == 52)
-    # A deck that is hardly shuffled, or only cut, keeps its order across the hands as well.
-    if not hands or _agreement(sample, hands) <= 0.98:
+    if not hands or (within := _agreement(sample, hands)) < TIDY:
         return None
+    # A deck that is hardly shuffled, or only cut, keeps its order across the hands as well.
     across = _hands_of(np.roll(np.append(_within(hands), False), hands[0] // 2)[:-1])
-    kept = max(_agreement(sample, across), _agreement(sample, (width,))) >= NEARLY_ALL
+    kept = max(_agreement(sample, across), _agreement(sample, (width,))) > within - 0.1
     return None if kept else Arrangement(hands, found)
 
 
@@ -171,6 +176,8 @@ def _keys(pool: Pool) -> Iterator[Array]:
     elif set(pool.labels) <= set(CARDS):
         suit, rank = np.divmod([CARDS.index(label) for label in pool.labels], 13)
         yield from (rank, (rank - 1) % 13, suit * 13 + (rank - 1) % 13)
+        for ten in "10", "T":  # as text
+            yield np.argsort(np.argsort([label.replace("10", ten) for label in pool.labels]))
 
 
 def _splits(width: int, groups: Hands, whole: bool) -> Iterator[Hands]:
@@ -190,8 +197,11 @@ def _sorted_count(keys: Array, hands: Hands) -> int:
     return int(max((steps >= 0).all(axis=1).sum(), (steps <= 0).all(axis=1).sum()))
 
 
-def _agreement(sample: Array, hands: Hands, least: int = 40) -> float:
-    """How often two items of a hand lie the same way round as when they last met."""
+def _agreement(sample: Array, hands: Hands) -> float:
+    """How often two items of a hand lie the same way round as when they last met.
+
+    A half, unless it is further from that than chance would take it.
+    """
     hand = np.repeat(np.arange(len(hands)), hands)
     first, second = np.nonzero(np.triu(hand[:, None] == hand, 1))
     rows = sample[: max(2**18 // max(len(first), 1), 8)].astype(np.int64)
@@ -200,9 +210,9 @@ def _agreement(sample: Array, hands: Hands, least: int = 40) -> float:
     pairs, rising, row = pairs[a != b], rising[a != b], np.nonzero(a != b)[0]
     order = np.argsort(pairs, kind="stable")
     again = (np.diff(pairs[order]) == 0) & (np.diff(row[order]) != 0)
-    if again.sum() < least or len(rows) < 8:
-        return 0.5
-    return float((rising[order][1:] == rising[order][:-1])[again].mean())
+    alike = (rising[order][1:] == rising[order][:-1])[again]
+    telling = len(rows) >= 8 and 2 * alike.sum() - len(alike) > 4 * math.sqrt(len(alike))
+    return float(alike.mean()) if telling else 0.5
 
 
 def _check_partly_sorted(sample: Array, pool: Pool) -> None:

@@ -43,7 +43,7 @@ def _other_drum(rows: Array, extra: int, by_range: bool) -> str:
         return f"in {repeats:,} of {len(rows):,} records it repeats one of the others"
     falling = (np.diff(rows) <= 0).all(axis=1).mean() > 0.5
     # Whatever the order of the others, a number from their drum is as likely as they to be large.
-    unlikely = (main <= own).mean() ** bonus.size < CERTAIN
+    unlikely = (((main <= own).sum() + 1) / (main.size + 1)) ** bonus.size < CERTAIN
     if by_range and unlikely and not falling and own < 0.8 * top:
         return f"it is never above {own}, while the others reach {top}"
     return ""

@@ -174,6 +174,67 @@ def test_sorted_hands_with_nothing_between_them(hands):
     assert "order is ignored" in report.reading[2]
 
 
+@pytest.mark.parametrize("count", [32, 150])
+@pytest.mark.parametrize("ten", ["T", "10"])
+def test_cards_that_were_sorted_as_text(count, ten):
+    rng, cards = random.Random(3), [card.replace("T", ten) for card in CARDS]
+    report = sf.audit([sorted(rng.sample(cards, 5)) for _ in range(count)])
+    assert report.verdict == "inconclusive"
+    assert "each 5 drawn" in report.reading[1]
+    assert "order is ignored" in report.reading[2]
+
+
+def pairs_first(hand):
+    ranks = [card[0] for card in hand]
+    return sorted(hand, key=lambda card: (ranks.count(card[0]), "23456789TJQKA".index(card[0])))
+
+
+LANDS = [f"spell {name}" for name in "abcdefghij"] * 4 + ["land"] * 20
+TIDYING = {
+    "by suit": (CARDS, lambda hand: sorted(hand, key=lambda card: card[1])),
+    "pairs together": (CARDS, pairs_first),
+    "lands first": (LANDS, lambda hand: sorted(hand, key="land".__ne__)),
+}
+
+
+@pytest.mark.parametrize("count", [40, 200])
+@pytest.mark.parametrize("way", TIDYING)
+def test_hands_as_players_tidy_them(way, count):
+    rng, (pack, tidy) = random.Random(3), TIDYING[way]
+    report = sf.audit([tidy(rng.sample(pack, 7)) for _ in range(count)], pack=pack)
+    assert report.verdict != "fail"
+    assert "7 drawn" in report.reading[1]
+    assert "ignored" in report.reading[2]
+
+
+def test_a_whole_deal_whose_hands_are_only_grouped_by_suit():
+    rng, tidy = random.Random(3), TIDYING["by suit"][1]
+    decks = [shuffled(rng, CARDS) for _ in range(160)]
+    report = sf.audit([[c for k in range(4) for c in tidy(deck[k::4])] for deck in decks])
+    assert (report.verdict, "4 hands of 13" in report.reading[1]) == ("pass", True)
+
+
+def test_a_bias_in_the_order_alone_is_not_taken_for_tidying():
+    rng = random.Random(3)
+    records = [draw(rng) for _ in range(1500)]
+    for record in records[::3]:
+        record.sort(key=lambda ball: ball != 7)
+    assert sf.audit(records).verdict == "fail"
+
+
+@pytest.mark.parametrize("count", [1, 3, 20])
+def test_a_sorted_hand_that_always_ends_in_a_land_keeps_it(count):
+    rng = random.Random(3)
+    hands = [line([*sorted(rng.sample(LANDS[:40], 5)), "land", "land"]) for _ in range(count)]
+    report = sf.audit(saved(hands), pack=LANDS)
+    assert report.samples == count
+    assert "7 drawn from 60" in report.reading[1]
+
+
+def test_one_low_last_number_is_no_bonus_ball():
+    assert sf.audit([[44, 30, 12, 25, 38, 2]], pool=49).verdict == "inconclusive"
+
+
 def test_a_board_counts_once_however_many_tables_played_it():
     rng = random.Random(4)
     deals = list(enumerate((shuffled(rng, CARDS) for _ in range(160)), 1))

@@ -89,7 +89,9 @@ def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
     trials, chances = (each[:, :seen] for each in stats.binomials(*margins))
     cell, p_value = stats.worst_cell(table[:, :seen], trials, chances)
     row, column = divmod(cell, seen)
+    each_copy = not look.layout.binned and min(rows.sizes[row], columns.sizes[column]) > 1
     summary = (
+        f"{'A given copy of ' * bool(each_copy and look.layout.kinds)}"
         f"{_items(look.layout, *rows.span(row))} {_landed(look.layout, *columns.span(column))} "
         f"{_rate(table[row, column], rows.sizes[row], columns.sizes[column], look)}."
     )
