@@ -52,6 +52,8 @@ def _unordered(sample: Array, pool: Pool, groups: Hands) -> Arrangement | None:
     found = _sorted_hands(sample, pool, groups)
     if not found and width <= LONGEST:
         found = _listed_in_a_set_order(sample, pool, groups)
+    if width == size and len(sample) > 1 and (sample == sample[0]).all():
+        return None  # one order again and again, as a faro gives: its runs are no hands
     if width == size:
         return found or _dealt_unevenly(sample, pool)
     if found and found.hands == (width,):

@@ -75,8 +75,9 @@ def without_placeholders(spool: Spool, layout: Layout, faults: Faults) -> Spool:
         return spool
     sample = spool.sample()
     rest = sample[~_is_placeholder(sample, layout)]
-    if (rest / (layout.size - 1) - 0.5).sum() < -2 * math.sqrt(rest.size):  # 7 deviations
-        return spool  # the others keep to the top of the pool as well: it was hardly shuffled
+    low = (rest / (layout.size - 1) - 0.5).sum() < -2 * math.sqrt(rest.size)  # by 7 deviations
+    if low or (np.diff(rest) == 1).all(axis=1).sum() > max(len(rest) / 2, 3):
+        return spool  # the others keep to the top, or run in order too: it was hardly shuffled
     kept = Spool()
     for piece in spool:
         found = _is_placeholder(piece.items, layout)

@@ -110,6 +110,11 @@ def test_a_cause_is_named_from_the_log_alone():
     assert (report.diagnosis[0].cause, report.samples) == ("sattolo", 300)
 
 
+def test_a_faro_is_one_order_again_and_again_and_no_deal_of_sorted_hands():
+    report = sf.audit([[card for top in range(26) for card in (top, top + 26)]] * 40)
+    assert report.diagnosis[0].cause == "constant"
+
+
 def test_a_small_log_says_how_many_more_would_settle_it():
     rng = random.Random(8)
     records = [line(draw(rng)) for _ in range(359)]  # 50 (49/6 - 1), rounded up

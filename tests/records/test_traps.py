@@ -269,6 +269,7 @@ def top_of_one_riffle(rng):
 
 BUGS = {
     "only a cut": (cut, {}),
+    "the top of a cut": (lambda rng: cut(rng)[:7], {}),
     "one riffle": (top_of_one_riffle, {"pool": 52}),
     "half shuffled": (lambda rng: [*shuffled(rng, range(6)), *range(6, 12)], {}),
     "tied keys": (lambda rng: sorted(range(30), key=lambda _: rng.random() < 0.5), {}),
