@@ -24,7 +24,7 @@ _ORDER = [
     ("off-by-one", "draws", "The loop, or the random range, is one short."),
     ("rounded-index", "draws", "A random index is rounded to the nearest, not down."),
     ("modulo-bias", "draws", "A short random number is squeezed into the range of choices."),
-    ("naive-swap", "positions", "Each item is swapped with any position."),
+    ("naive-swap", "naive", "Each item is swapped with any position."),
     ("too-few-riffles", "threads", "The deck is riffled, but not enough."),
     ("tied-keys", "threads", "A sort on random keys that often tie."),
     ("too-few-swaps", "positions", "Some items are never moved."),

@@ -13,8 +13,7 @@ import shuffleframe as sf
 from shuffleframe.contracts import Array
 from shuffleframe_plugins.checks.position import Position
 from shuffleframe_plugins.diagnoses.fixes import cause
-from shuffleframe_plugins.diagnoses.positions import position_fit
-from shuffleframe_plugins.diagnoses.profile import Fit, Profile, profile
+from shuffleframe_plugins.diagnoses.profile import Fit, Profile, position_fit, profile
 
 Coin = Callable[[], bool]  # whether the later of two items is called the smaller
 Sort = Callable[[list[int], Coin], list[int]]

@@ -12,6 +12,7 @@ import shuffleframe as sf
 from shuffleframe.contracts import Array
 from shuffleframe.contracts.text import listed
 from shuffleframe_plugins.diagnoses.fixes import cause
+from shuffleframe_plugins.diagnoses.naive import could_be_naive
 from shuffleframe_plugins.diagnoses.profile import SURE, Fit, Profile, profile
 from shuffleframe_plugins.diagnoses.readings import READINGS, readings
 
@@ -115,6 +116,8 @@ def modulo_bias(case: sf.Case) -> list[sf.Cause]:
     rise = (seen.orders.max(axis=0).astype(int) - np.arange(seen.size)).max()
     if found and rise < min(seen.size - 2, 128):
         return []  # a buffer of 16 gives the orders that 4-bit numbers would, and is far likelier
+    if found and could_be_naive(case):
+        return []  # in a short log, its decoded draws lean just as a modulo's do
     return _named("modulo-bias", found)
 
 

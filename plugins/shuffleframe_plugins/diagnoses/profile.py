@@ -9,6 +9,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array, Tally
+from shuffleframe.contracts.layout import bin_edges
 from shuffleframe_plugins.checks.counts import count_checks
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from shuffleframe_plugins.checks.extreme import Extreme
@@ -168,3 +169,11 @@ class Fit:
     def holds(self, tolerance: float) -> bool:
         """Whether what is left is chance, or at most this share of what is explained."""
         return self.gain > SURE**2 and self.misfit < SURE * self.noise + tolerance * self.gain
+
+
+def position_fit(seen: Profile, shares: Array, spread: float = 1) -> Fit:
+    """Fit `shares[item, position]`: each row of the table, as parts of 1."""
+    sizes = np.diff(bin_edges(seen.size))
+    fair = np.outer(sizes, sizes) * (seen.samples / seen.size)
+    model = shares * sizes[:, None] * seen.samples
+    return Fit.of(seen.tallies["position"]["table"], model, fair, spread)
