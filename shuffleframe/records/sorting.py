@@ -88,10 +88,14 @@ def _uneven_hands(sample: Array, pool: Pool) -> Hands:
     """
     for key, direction in zip(_keys(pool), directions(sample, pool), strict=True):
         hands, keys = _hands_of(direction * direction.sum() > 0), key[sample]
-        if not 1 < len(hands) < sample.shape[1]:
+        if len(hands) == 1 or max(hands) < 3:
+            continue
+        steps = np.diff(keys.astype(np.int64))[:, ~_within(hands)] * direction.sum()
+        if (steps > 0).mean() > 0.8:  # it all runs on, as after a cut
             continue
         means = np.add.reduceat(keys.mean(axis=0), np.cumsum([0, *hands[:-1]])) / hands
-        mixed = abs(means - keys.mean()).max() < keys.std() * (0.1 + 4 / math.sqrt(len(keys)))
+        room = keys.std() * (0.1 + 4 / np.sqrt(len(keys) * np.array(hands)))
+        mixed = (abs(means - keys.mean()) < room).all()
         if mixed and _sorted_count(keys, hands) >= NEARLY_ALL * len(keys):
             return hands
     return ()

@@ -110,6 +110,20 @@ def test_a_cause_is_named_from_the_log_alone():
     assert (report.diagnosis[0].cause, report.samples) == ("sattolo", 300)
 
 
+@pytest.mark.parametrize(("size", "count"), [(52, 400), (20, 1000)])
+def test_a_short_log_of_the_naive_swap_is_not_blamed_on_a_modulo(size, count):
+    rng = random.Random(7)
+
+    def naive(deck):
+        for i in range(size):
+            j = rng.randrange(size)
+            deck[i], deck[j] = deck[j], deck[i]
+        return deck
+
+    report = sf.audit([naive(list(range(size))) for _ in range(count)])
+    assert [each.cause for each in report.diagnosis] == ["naive-swap"]
+
+
 def test_a_faro_is_one_order_again_and_again_and_no_deal_of_sorted_hands():
     report = sf.audit([[card for top in range(26) for card in (top, top + 26)]] * 40)
     assert report.diagnosis[0].cause == "constant"

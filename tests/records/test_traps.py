@@ -274,12 +274,14 @@ BUGS = {
     "half shuffled": (lambda rng: [*shuffled(rng, range(6)), *range(6, 12)], {}),
     "tied keys": (lambda rng: sorted(range(30), key=lambda _: rng.random() < 0.5), {}),
     "first never moves": (lambda rng: [0, *shuffled(rng, range(1, 10))], {}),
-    "last never drawn": (lambda rng: draw(rng, 48), {"pool": 49}),
+    "last never moves": (lambda rng: [*shuffled(rng, range(51)), 51], {}),
+    "last never drawn": (lambda rng: draw(rng, 19), {"pool": 20}),
     "often unshuffled": (lambda rng: shuffled(rng, CARDS) if rng.random() < 0.95 else CARDS, {}),
 }
 
 
+@pytest.mark.parametrize("count", [100, 300])
 @pytest.mark.parametrize("bug", BUGS)
-def test_a_bug_that_resembles_a_trap_still_fails(bug):
+def test_a_bug_that_resembles_a_trap_still_fails(bug, count):
     rng, (deal, options) = random.Random(6), BUGS[bug]
-    assert sf.audit([deal(rng) for _ in range(300)], **options).verdict == "fail"
+    assert sf.audit([deal(rng) for _ in range(count)], **options).verdict == "fail"
