@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
 class Spool:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the spool is dropped)
-        self._offsets: list[int] = []
+        self._pieces: list[tuple[int, list[tuple[tuple[int, ...], np.dtype[Any]]]]] = []
         self.count = self.width = 0
 
     def __del__(self) -> None:
@@ -35,7 +35,6 @@ class Spool:
     def append(self, piece: Piece) -> None:
         if not len(piece.items):
             return
-        self._offsets.append(self._file.seek(0, 2))
         low, high = int(piece.items.min()), int(piece.items.max())
         dtype = (
             np.uint8
@@ -44,14 +43,18 @@ class Spool:
             if -128 <= low <= high < 128
             else np.int32
         )
-        for array in piece._replace(items=piece.items.astype(dtype, copy=False)):
-            np.save(self._file, array)
+        piece = piece._replace(items=piece.items.astype(dtype, copy=False))
+        self._pieces.append((self._file.seek(0, 2), [(each.shape, each.dtype) for each in piece]))
+        self._file.writelines(np.ascontiguousarray(each).data for each in piece)
         self.count, self.width = self.count + len(piece.items), piece.items.shape[1]
 
     def __iter__(self) -> Iterator[Piece]:
-        for offset in self._offsets:
+        for offset, forms in self._pieces:
             self._file.seek(offset)
-            yield Piece(*(np.load(self._file) for _ in Piece._fields))
+            piece = Piece(*(np.empty(*form) for form in forms))
+            for array in piece:
+                self._file.readinto(array.data)
+            yield piece
 
     def sample(self) -> Array:
         """Records from all over the log: every one, if it is short."""

@@ -51,26 +51,29 @@ def _parse(
     count = width = place = cell = at = 0
     while at < len(text):
         if roles[text[at]] == _LETTER:
-            start, value = at, 0
-            while 48 <= text[at] <= 57:
-                value = value * 10 + text[at] - 48
-                at += 1
-            digits = at - start
-            while roles[text[at]] == _LETTER:
-                at += 1
-            length, suit = at - start, faces[1, text[at - 1]]
-            if digits == length <= 18:
-                pass
-            elif suit and length == 2 and faces[0, text[start]]:
-                value = 13 - 13 * suit - faces[0, text[start]]
-            elif suit and length == 3 and value == 10:
-                value = 3 - 13 * suit
-            elif digits == 4 and length >= 10 and text[start + 4] == text[start + 7] == DASH:
-                for place_in_date in (5, 6, 8, 9):
-                    value = value * 10 + min(max(text[start + place_in_date] - 48, 0), 9)
-                value = min(-value, OTHER)
+            rank, suit = faces[0, text[at]], faces[1, text[at + 1]]
+            if suit and rank and roles[text[at + 2]] != _LETTER:
+                value = 13 - 13 * suit - rank
+                at += 2
             else:
-                value = OTHER
+                start, value = at, 0
+                while 48 <= text[at] <= 57:
+                    value = value * 10 + text[at] - 48
+                    at += 1
+                digits = at - start
+                while roles[text[at]] == _LETTER:
+                    at += 1
+                length = at - start
+                if digits == length <= 18:
+                    pass
+                elif length == 3 and value == 10 and faces[1, text[at - 1]]:
+                    value = 3 - 13 * faces[1, text[at - 1]]
+                elif digits == 4 and length >= 10 and text[start + 4] == text[start + 7] == DASH:
+                    for offset in (5, 6, 8, 9):
+                        value = value * 10 + min(max(text[start + offset] - 48, 0), 9)
+                    value = min(-value, OTHER)
+                else:
+                    value = OTHER
             if width and (place == width or cells[place] != cell):
                 return 0, 0
             numbers[count], cells[place] = value, cell
