@@ -7,15 +7,14 @@ The contenders take turns, and each keeps its best round, so a busy machine favo
 """
 
 import math
-import os
 import platform
+import subprocess
 import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 from random import Random
-from subprocess import DEVNULL, Popen
 
 import numpy as np
 from scipy import stats
@@ -28,6 +27,10 @@ from shuffleframe.verification import schedule
 SIZE, SAMPLES, CALLS, ITEMS, ROUNDS = 52, 2**24, 2**18, 2**28, 5
 BATCH = 4096  # NumPy is quickest on int64 rows that stay in the cache
 COMMAND = Path(sys.executable).with_name("shuffleframe")
+# A child's peak starts at its parent's size, so a small process stands between.
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def numpy_batches():
@@ -77,13 +80,8 @@ def long_decks(size):
 
 
 def run(*command):
-    """The process's peak memory in MiB."""
     with tempfile.TemporaryDirectory() as folder:
-        process = Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-    assert status == 0, command
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
 
 
 def command(line):
@@ -116,7 +114,9 @@ def slower(ours, theirs):
 
 
 def memory():
-    we, they = (command(f"verify fisher-yates --samples {n} --seed 1")() for n in ("1e8", "1e7"))
+    verify = [sys.executable, "-c", PEAK, COMMAND, "verify", "fisher-yates", "--seed", "1"]
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    we, they = (int(run(*verify, "--samples", count)) / unit for count in ("1e8", "1e7"))
     return f"{we:.0f} MiB | {they:.0f} MiB | {we / they:.2f}x the memory"
 
 

@@ -52,7 +52,8 @@ class CompiledSource(Source):
         return self._on_lists.order(rng)
 
     def draw(self, chunk: Chunk) -> Array:
-        orders = np.tile(np.arange(self.layout.size, dtype=self.layout.dtype), (chunk.count, 1))
+        orders = np.empty((chunk.count, self.layout.size), self.layout.dtype)
+        orders[:] = np.arange(self.layout.size, dtype=orders.dtype)  # np.tile would hold the GIL
         state = initial_state(chunk.seed)
         try:
             for drive, arguments, repeats in self._steps:

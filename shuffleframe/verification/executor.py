@@ -12,7 +12,7 @@ from shuffleframe.sources.base import Source
 T = TypeVar("T")
 R = TypeVar("R")
 
-AHEAD = 4  # tasks queued for each thread, so that none idles while a look is judged
+AHEAD = 4  # tasks queued for each thread
 
 
 def threads(source: Source, jobs: int) -> int:
@@ -28,7 +28,9 @@ def keep_memory() -> None:
     np.empty(30 * 2**20, np.uint8)
 
 
-def in_order(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator[R, None, None]:
+def in_order(
+    work: Callable[[T], R], tasks: Iterable[T], jobs: int, ahead: int = AHEAD
+) -> Generator[R, None, None]:
     """`map(work, tasks)` on `jobs` threads, or on this one if `jobs` is 0. Close it to stop."""
     keep_memory()
     if not jobs:
@@ -39,7 +41,7 @@ def in_order(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator
     try:
         for task in tasks:
             pending.append(pool.submit(work, task))
-            if len(pending) >= AHEAD * jobs:
+            if len(pending) >= ahead * jobs:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

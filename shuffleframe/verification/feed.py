@@ -72,8 +72,9 @@ class Feed:
 
     def entries(self) -> Generator[Entry, None, None]:
         jobs = 0 if self._cluster else threads(self._source, self._settings.jobs)
-        last = None
-        with closing(in_order(self._work, self._remaining(), jobs)) as entries:
+        # Where tallies are small, queue enough that no thread idles while a look is judged.
+        last, ahead = None, 16 if self._source.layout.size <= 128 else 4
+        with closing(in_order(self._work, self._remaining(), jobs, ahead)) as entries:
             for chunk, entry in zip(self._remaining(), entries, strict=False):
                 yield entry
                 if self._worth_sharing():

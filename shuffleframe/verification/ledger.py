@@ -28,13 +28,14 @@ class Ledger:
         self._checks, self._layout, self.looks, self._alpha = checks, layout, looks, alpha
         self._lifted = {each.name for each in checks if self._lifts(each)}
         self._tallied = [each for each in checks if self._applies(each, self._layout_of(each))]
+        self._room = MERGE_BYTES
         # Ctrl-C may come between any two lines, so each of these changes in a single step.
-        self._entries: list[Entry] = []
+        self._entries: list[Entry] = []  # each counts the records of those before it too
         self._judged: tuple[int, dict[tuple[str, str], Result]] = (0, {})
 
     @property
     def samples(self) -> int:
-        return sum(count for count, _ in self._entries)
+        return self._entries[-1][0] if self._entries else 0
 
     @property
     def failed(self) -> bool:
@@ -73,10 +74,10 @@ class Ledger:
             self._judge()
 
     def add(self, entry: Entry) -> None:
-        self._entries.append(entry)
+        self._entries.append((self.samples + entry[0], entry[1]))
         if self.samples in self.looks:
             self._judge()
-        elif _bytes(entry) * (len(self._entries) - 1) >= max(MERGE_BYTES, _bytes(self._entries[0])):
+        elif _bytes(entry) * (len(self._entries) - 1) >= self._room:
             self._merge()  # not sooner, or a tally that grows would be copied for every chunk
 
     def results(self) -> list[Result]:
@@ -109,7 +110,8 @@ class Ledger:
         return Look(self._layout_of(check), self.samples, self._alpha)
 
     def _merge(self) -> dict[str, Tally]:
-        self._entries = [self.merged(self._entries)]
+        self._entries = [(self.samples, self.merged(self._entries)[1])]
+        self._room = max(MERGE_BYTES, _bytes(self._entries[0]))
         return self._entries[0][1]
 
     def _judge(self) -> None:

@@ -88,21 +88,18 @@ class Duplicates(sf.Check):
         hashes = np.empty((2, len(batch)), np.uint64)
         _hash(*_words(_canonical(batch)), hashes)
         # So long a run has outgrown the lower levels, and a worker need not send them.
-        level = max(((batch.start + len(batch)) // self.capacity).bit_length() - 1, 0)
-        return self.merge({"level": np.array([level]), "hashes": hashes})
+        level = ((batch.start + len(batch) - 1) // self.capacity).bit_length()
+        tally = _thinned([hashes], level) if level else _tally(hashes, 0)
+        return self.merge(tally) if tally["hashes"].shape[1] > self.capacity else tally
 
     def merge(self, *tallies: Tally) -> Tally:
         level = max(int(each["level"][0]) for each in tallies)
-        while True:
-            largest = np.uint64(2 ** (64 - level) - 1)
-            kept = sum(_count_selected(each["hashes"][0], largest) for each in tallies)
-            if kept <= self.capacity or level == 64:
-                break
-            level += 1
-        hashes, filled = np.empty((2, kept), np.uint64), 0
-        for each in tallies:
-            filled = _select(each["hashes"], largest, hashes, filled)
-        return {"level": np.array([level]), "hashes": hashes}
+        parts = [each["hashes"] for each in tallies]
+        alike = all(each["level"][0] == level for each in tallies)
+        merged = _tally(np.hstack(parts), level) if alike else _thinned(parts, level)
+        while merged["hashes"].shape[1] > self.capacity and level < 64:
+            merged = _thinned([merged["hashes"]], level := level + 1)
+        return merged
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         share, kept = 0.5 ** int(tally["level"][0]), tally["hashes"].shape[1]
@@ -116,6 +113,19 @@ class Duplicates(sf.Check):
         if repeats and repeats == look.samples - 1:
             summary = f"All {among} gave the very same {'items' if look.layout.hands else same}."
         return [sf.Finding(summary, stats.poisson_tail(repeats, expected), statistic=repeats)]
+
+
+def _tally(hashes: Array, level: int) -> Tally:
+    return {"level": np.array([level]), "hashes": hashes}
+
+
+def _thinned(parts: list[Array], level: int) -> Tally:
+    largest = np.uint64(2 ** (64 - level) - 1)
+    kept = sum(_count_selected(part[0], largest) for part in parts)
+    hashes, filled = np.empty((2, kept), np.uint64), 0
+    for part in parts:
+        filled = _select(part, largest, hashes, filled)
+    return _tally(hashes, level)
 
 
 def count_repeats(hashes: Array) -> int:
