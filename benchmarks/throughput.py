@@ -24,7 +24,7 @@ from shuffleframe.shuffling.routine import parse
 from shuffleframe.sources.strategy import CompiledSource
 from shuffleframe.verification import schedule
 
-SIZE, SAMPLES, CALLS, ITEMS, ROUNDS = 52, 2**24, 2**18, 2**28, 5
+SIZE, SAMPLES, CALLS, ITEMS, ROUNDS = 52, 2**25, 2**18, 2**27, 4
 BATCH = 4096  # NumPy is quickest on int64 rows that stay in the cache
 COMMAND = Path(sys.executable).with_name("shuffleframe")
 # A child's peak starts at its parent's size, so a small process stands between.
@@ -158,7 +158,7 @@ ROWS = [
     ),
     ("peak memory at 10^8", "at 10^7", memory, 1.2),
     (
-        "2^28 items in decks of 100,000",
+        "2^27 items in decks of 100,000",
         "in decks of 10,000",
         partial(slower, long_decks(100_000), long_decks(10_000)),
         2,

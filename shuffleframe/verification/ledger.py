@@ -28,7 +28,7 @@ class Ledger:
         self._checks, self._layout, self.looks, self._alpha = checks, layout, looks, alpha
         self._lifted = {each.name for each in checks if self._lifts(each)}
         self._tallied = [each for each in checks if self._applies(each, self._layout_of(each))]
-        self._room = MERGE_BYTES
+        self._room = 0.0  # for entries that wait to be merged
         # Ctrl-C may come between any two lines, so each of these changes in a single step.
         self._entries: list[Entry] = []  # each counts the records of those before it too
         self._judged: tuple[int, dict[tuple[str, str], Result]] = (0, {})
@@ -75,9 +75,11 @@ class Ledger:
 
     def add(self, entry: Entry) -> None:
         self._entries.append((self.samples + entry[0], entry[1]))
+        if len(self._entries) == 2:
+            self._room = max(MERGE_BYTES, _bytes(self._entries[0])) / max(_bytes(entry), 1)
         if self.samples in self.looks:
             self._judge()
-        elif _bytes(entry) * (len(self._entries) - 1) >= self._room:
+        elif len(self._entries) > self._room:
             self._merge()  # not sooner, or a tally that grows would be copied for every chunk
 
     def results(self) -> list[Result]:
@@ -111,7 +113,6 @@ class Ledger:
 
     def _merge(self) -> dict[str, Tally]:
         self._entries = [(self.samples, self.merged(self._entries)[1])]
-        self._room = max(MERGE_BYTES, _bytes(self._entries[0]))
         return self._entries[0][1]
 
     def _judge(self) -> None:
