@@ -1,8 +1,7 @@
 """Loops that take 64 records at a time. This imports Numba, so import it late.
 
 LLVM does not find these vector forms by itself, and they are three to five times quicker. It
-lowers them to whatever the processor has. Arrays are contiguous and unsigned, and are indexed
-as if flat.
+lowers them to whatever the processor has. Arrays are contiguous, and are indexed as if flat.
 """
 
 # mypy: allow-untyped-decorators
@@ -67,7 +66,8 @@ def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -
 
         def less(offset: Any) -> Any:
             places = (_at(context, builder, items, array, builder.add(at, offset)) for at in starts)
-            return builder.icmp_unsigned("<", *(builder.load(at, align=1) for at in places))
+            compare = builder.icmp_signed if items.dtype.signed else builder.icmp_unsigned
+            return compare("<", *(builder.load(at, align=1) for at in places))
 
         return _counted(builder, vectors, less)
 

@@ -26,6 +26,9 @@ def test_vector_counts_agree_with_numpy(batch):
     size, positions = batch.layout.size, batch.positions
     simd.count_above(positions, above := np.zeros((size, size), np.int64))
     assert (above == np.triu((positions[:, None] < positions).sum(axis=2))).all()
+    if size <= 128:
+        simd.count_above(positions.view(np.int8), signed := np.zeros_like(above))
+        assert (signed == above).all()
     limits = np.array([range(size)], positions.dtype)
     simd.count_below(positions, limits, below := np.empty(limits.shape, np.uint32))
     assert (below == (positions < limits.T).sum(axis=1)).all()

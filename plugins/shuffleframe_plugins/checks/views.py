@@ -69,7 +69,8 @@ def above(batch: sf.Batch) -> Array:
     from shuffleframe.contracts import simd
 
     table = np.zeros((batch.layout.size,) * 2, np.int64)
-    simd.count_above(batch.positions, table)
+    # x86 compares signed bytes in one instruction, and unsigned ones in two.
+    simd.count_above(batch.positions.view(np.int8) if len(table) <= 128 else batch.positions, table)
     return table
 
 

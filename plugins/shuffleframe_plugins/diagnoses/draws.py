@@ -17,6 +17,7 @@ from shuffleframe_plugins.diagnoses.profile import SURE, Fit, Profile, profile
 from shuffleframe_plugins.diagnoses.readings import READINGS, readings
 
 TOLERANCE = 0.02
+SMOOTH_LUCK = 17  # what fitting six shapes gains by chance alone, once in a hundred times
 SOURCES = {2**bits: f"{bits}-bit numbers" for bits in range(4, 17)}
 SOURCES |= {count: f"numbers below {count:,}" for count in (100, 255, 1000, 10_000, 32_767)}
 SWAP_READINGS = READINGS[:6]
@@ -50,9 +51,20 @@ def _best(seen: Profile, models: Iterable[Model]) -> tuple[str, str] | None:
     # The steps are independent, so their chi-square distances from fair compound.
     distances = np.bincount(steps, (model - fair) ** 2 / fair) / seen.samples
     explained = seen.samples * math.expm1(min(np.log1p(distances).sum(), 100))
-    if Fit.of(both_ways[way], model, fair).holds(TOLERANCE) and _accounts_for(seen, explained):
+    fit = Fit.of(both_ways[way], model, fair)
+    sharp = fit.gain * (1 + TOLERANCE) > _smooth_gain(excess, fair, steps, picks) - SMOOTH_LUCK
+    if fit.holds(TOLERANCE) and sharp and _accounts_for(seen, explained):
         return words, READINGS[way % len(READINGS)]
     return None
+
+
+def _smooth_gain(excess: Array, fair: Array, steps: Array, picks: Array) -> float:
+    """What a mere lean explains, in the best reading. Most weak shuffles give their draws one."""
+    along, late = (picks + 0.5) / (steps + 1) - 0.5, steps / steps.max()
+    shapes = np.array([along, along * late, along**2, along**3, picks == 0, picks == steps], float)
+    shapes -= [(np.bincount(steps, shape) / np.bincount(steps))[steps] for shape in shapes]
+    scores = excess @ (shapes * fair).T
+    return float((scores @ np.linalg.pinv(shapes * fair @ shapes.T) * scores).sum(axis=1).max())
 
 
 def _accounts_for(seen: Profile, explained: float) -> bool:
