@@ -1,17 +1,27 @@
 """No card lost, duplicated or invented."""
 
 import reprlib
+from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from shuffleframe.contracts import BrokenShuffleError
 from shuffleframe.contracts.text import abridged
+
+LONG = 4096  # cards, past which sorting them is quicker than looking each one up
 
 
 def as_order(given: Sequence[int], result: Sequence[Any], label: Callable[[int], str]) -> list[int]:
     """`result` as plain integers, if it holds just the cards of `given`."""
+    if len(given) > LONG:
+        with suppress(OverflowError, TypeError):
+            whole = array("q", result)
+            if np.array_equal(np.sort(whole), np.sort(given)):
+                return whole.tolist()
     cards = {card: card for card in given}  # looked up by equality, so 3.0 is the card 3
     with suppress(KeyError, TypeError):
         order = [cards[value] for value in result]

@@ -25,3 +25,11 @@ def test_the_error_names_each_fault_and_gives_the_evidence():
         as_order(range(3), [0, 0, [1]], "abc".__getitem__)
     assert str(caught.value) == "The shuffle lost b, c and duplicated a and invented [1]."
     assert caught.value.details == {"input": "[0, 1, 2]", "output": "[0, 0, [1]]"}
+
+
+def test_a_long_list_is_held_to_the_same():
+    given = list(range(5000))
+    assert as_order(given, given[::-1], str) == as_order(given, [*given[:0:-1], 0.0], str)
+    for last in 1, -1, "0", 2**70:
+        with pytest.raises(sf.BrokenShuffleError, match="lost 0"):
+            as_order(given, [*given[1:], last], str)
