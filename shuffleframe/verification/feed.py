@@ -131,8 +131,8 @@ class Feed:
             job = parcel(self._source, self._ledger)
             with closing(self._cluster or Processes(self._settings.jobs)) as workers:
                 while _topped_up(pending, workers, job, bundles):
-                    if workers.finished(pending[0][1]):
-                        yield pending[0][1].result()
+                    if entry := workers.entry(pending[0][1]):
+                        yield entry
                         pending.popleft()
                     elif self.out_of_time():
                         break

@@ -10,7 +10,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -36,11 +36,16 @@ class Workers(ABC):
     def submit(self, parcel: bytes, bundle: list[Chunk]) -> Any:
         """A future of `tally_bundle`."""
 
-    def finished(self, future: Any) -> bool:
-        """Whether it is, after a short wait."""
-        with suppress(TimeoutError):
-            future.exception(timeout=0.2)
-        return bool(future.done())
+    def entry(self, future: Any) -> Entry | None:
+        """Its result, or None if that has not come after a short wait."""
+        try:
+            if (error := future.exception(timeout=0.2)) is None:
+                # A result may yet be lost with the last worker, before it is fetched.
+                entry: Entry = future.result(timeout=DESERTED)
+                return entry
+        except TimeoutError:
+            return None
+        raise error
 
     def close(self) -> None:  # noqa: B027
         """The run at one size is over."""

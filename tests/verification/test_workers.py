@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -188,9 +189,15 @@ def test_a_cluster_gives_the_same_report_though_workers_die(game, write, cli, cl
     assert verify("game.py:shuffle", samples=2**17, client=client, progress=killing(first)) == alone
     assert first.wait() < 0
 
-    monkeypatch.setattr(workers, "DESERTED", 1)
+    def killing_once_results_wait(done, planned):
+        if done == 2**12:
+            while client.processing()[next(iter(client.nthreads()))]:
+                time.sleep(0.05)
+            second.kill()
+
+    monkeypatch.setattr(workers, "DESERTED", 2)
     with pytest.raises(sf.UsageError, match="has had no worker"):
-        verify("game.py:shuffle", samples=2**17, client=client, progress=killing(second))
+        verify("game.py:shuffle", samples=2**17, client=client, progress=killing_once_results_wait)
 
 
 def test_wrong_clusters_are_refused(cli, monkeypatch, tmp_path):

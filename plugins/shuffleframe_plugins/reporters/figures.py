@@ -71,7 +71,10 @@ def histogram(data: Histogram) -> str:
     bars = side_by_side([each / total for each in data.observed])
     points = [((at + 0.5) / count, each / total) for at, each in enumerate(data.expected)]
     ticks = _across(data.labels, 220)
-    return plot(abridged(data.axis, 60), "share of total", ticks, bars, points, label=percent)
+    if upright := len(ticks) < min(count, 4):  # names, which only fit on end
+        ticks = _ticks(data.labels, 26)
+    axis = abridged(data.axis, 60)
+    return plot(axis, "share of total", ticks, bars, points, label=percent, upright=upright)
 
 
 def plot(
@@ -104,6 +107,7 @@ def plot(
         y_axis=y_axis,
         ink=ink,
         upright=upright,
+        below=round(20 + 0.8 * _width([text for _, text in ticks])) if upright else 30,
     )
 
 
