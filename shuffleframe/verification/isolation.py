@@ -125,7 +125,9 @@ def _serve(
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2) if among else (0, 1):
         os.dup2(nowhere, stream)
-    sys.stdout, sys.stderr = os.fdopen(nowhere, "w", errors="replace"), sys.__stderr__
+    # New objects, since the progress bar's thread may have held the old ones' locks at the fork.
+    sys.stdout = os.fdopen(nowhere, "w", errors="replace")
+    sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
     sys.argv[1:] = []  # a script that reads its arguments must not find ours
     watcher.start()
     try:
