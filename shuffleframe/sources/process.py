@@ -7,7 +7,9 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO
 
@@ -37,6 +39,11 @@ def ending(status: int) -> str:
     return f"exited with status {status}"
 
 
+def _end(process: subprocess.Popen[bytes]) -> None:
+    kill_group(process.pid)
+    process.wait()
+
+
 class Launch:
     """Runs a shell command with no input. Close it, and nothing that it started is left."""
 
@@ -44,8 +51,13 @@ class Launch:
         self._command, self._timeout = command, timeout
         self._blocks: queue.Queue[bytes] = queue.Queue(BACKLOG)
         self._tail, self._flood, self.noise, self._closed = b"", 0, 0, False
+        # Ctrl-C strikes only the main thread, where it could part a new process from its owner.
+        with ThreadPoolExecutor(1) as starter:
+            starter.submit(self._start).result()
+
+    def _start(self) -> None:
         self._process = subprocess.Popen(
-            command,
+            self._command,
             shell=True,
             bufsize=0,
             stdin=subprocess.DEVNULL,
@@ -53,6 +65,7 @@ class Launch:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
+        self._end = weakref.finalize(self, _end, self._process)  # at exit, if not sooner
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
         self._listener = threading.Thread(
             target=self._listen, args=[self._process.stderr], daemon=True
@@ -62,8 +75,7 @@ class Launch:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            kill_group(self._process.pid)
-            self._process.wait()
+            self._end()
             with suppress(queue.Empty):
                 while True:  # frees the reader, if it waits for room
                     self._blocks.get_nowait()

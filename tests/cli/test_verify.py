@@ -71,7 +71,7 @@ def written():
         ("fisher-yates --samples 2^16", 0),
         ("grid --shape 3x5 --samples 2^16", 0),
         ("faro-out", 0),
-        ("numpy.random:shuffle --samples 2^13 --reproducible", 0),
+        ("numpy.random:shuffle --samples 2^13 --reproducible --alpha 1e-9", 0),
         ("riffle*7", 1),
         ("game.py:naive", 1),
         ("game.py:drops", 1),
