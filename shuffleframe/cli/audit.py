@@ -1,13 +1,12 @@
 """`shuffleframe audit`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from shuffleframe.cli import completion, options, status, streams
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.answering import answer
 from shuffleframe.cli.help import Command, heading
-from shuffleframe.cli.output import Output
 
 
 @click.command(cls=Command, short_help="Judge recorded shuffles, deals or draws.")
@@ -58,18 +57,10 @@ from shuffleframe.cli.output import Output
 )
 @click.option("--skip-bad", is_flag=True, help="Leave malformed records out, and count them.")
 @heading("How hard to look")
-@click.option(
-    "--alpha",
-    type=float,
-    default=0.001,
-    show_default=True,
-    help="The chance of a false alarm, all checks together.",
-)
+@options.alpha
 @options.plugin
 @options.output
-def audit(
-    files: tuple[str, ...], out: Path, formats: str, no_report: bool, as_json: bool, **settings: Any
-) -> None:
+def audit(files: tuple[str, ...], **settings: Any) -> None:
     """Read each FILE of shuffles, deals or draws, and say whether they are fair.
 
     A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx, PBN or a poker hand history, and may be
@@ -83,19 +74,4 @@ def audit(
     """
     from shuffleframe import auditing
 
-    output, statuses = Output(out, formats, no_report, as_json), []
-    for file in dict.fromkeys(files):
-        try:
-            with streams.progress(file, "records") as progress, streams.muted():
-                report = auditing.audit(file, progress=progress, **settings)
-        except KeyboardInterrupt:
-            status.say(f"Stopped before {file} was judged.")
-            statuses.append(status.INCONCLUSIVE)
-            break
-        except Exception as error:
-            statuses.append(status.explain(error))
-            continue
-        output.add(report)
-        statuses.append(status.OF_VERDICT[report.verdict])
-    output.finish()
-    raise click.exceptions.Exit(status.overall(statuses))
+    answer(auditing.audit, files, "records", settings, stopped="Stopped before {} was judged.")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import completion, exact, options
+from shuffleframe.cli import answering, completion, options
 from shuffleframe.cli.help import Command, heading
 
 
@@ -46,4 +46,4 @@ def mix(subjects: tuple[str, ...], **settings: Any) -> None:
       shuffleframe mix riffle --within 0.1
       shuffleframe mix 'riffle*2,strip,riffle,cut'
     """
-    exact.answer(sf.mix, subjects, "repeats", settings)
+    answering.answer(sf.mix, subjects, "repeats", settings)

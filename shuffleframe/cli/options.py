@@ -73,6 +73,14 @@ def plugin(command: F) -> F:
 
 seed = click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
 
+alpha = click.option(
+    "--alpha",
+    type=float,
+    default=0.001,
+    show_default=True,
+    help="The chance of a false alarm, all checks together.",
+)
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line each.")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import completion, exact, options
+from shuffleframe.cli import answering, completion, options
 from shuffleframe.cli.help import Command, heading
 
 
@@ -42,4 +42,4 @@ def prove(subjects: tuple[str, ...], **settings: Any) -> None:
       shuffleframe prove game.py:shuffle
       shuffleframe prove 'riffle*3,cut' --size 5
     """
-    exact.answer(sf.prove, subjects, "draws", settings)
+    answering.answer(sf.prove, subjects, "draws", settings)

@@ -90,13 +90,7 @@ BUILT_IN = ("faro-out", "faro-in", "fisher-yates", "grid")
     help="The most shuffles to draw: 1e6, 1M, 2^20.  [default: 2^20; fewer past 64 items]",
 )
 @click.option("--quick", is_flag=True, help="Draw fewer, as a test does: 2^15 of 52 items.")
-@click.option(
-    "--alpha",
-    type=float,
-    default=0.001,
-    show_default=True,
-    help="The chance of a false alarm, all checks together.",
-)
+@options.alpha
 @click.option("--keep-going", is_flag=True, help="Draw every sample, even after a failure.")
 @click.option(
     "--no-diagnosis",

@@ -1,4 +1,4 @@
-"""What `prove` and `mix` share: one report for each subject, and one exit status for all."""
+"""What `audit`, `prove` and `mix` share: a report for each subject, and one exit status for all."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
@@ -11,9 +11,13 @@ from shuffleframe.report import Report
 
 
 def answer(
-    question: Callable[..., Report], subjects: Iterable[str], unit: str, settings: dict[str, Any]
+    question: Callable[..., Report],
+    subjects: Iterable[str],
+    unit: str,
+    settings: dict[str, Any],
+    stopped: str = "Stopped at {}.",
 ) -> NoReturn:
-    """`unit` is what the question's progress counts."""
+    """`unit` is what the question's progress counts, and `stopped` is said after Ctrl-C."""
     output = Output(*map(settings.pop, ("out", "formats", "no_report", "as_json")))
     statuses = []
     for subject in dict.fromkeys(subjects):
@@ -21,7 +25,7 @@ def answer(
             with streams.progress(subject, unit) as progress, streams.muted():
                 report = question(subject, progress=progress, **settings)
         except KeyboardInterrupt:
-            status.say(f"Stopped at {subject}.")
+            status.say(stopped.format(subject))
             statuses.append(status.INCONCLUSIVE)
             break
         except Exception as error:
