@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import importlib
 import random
 import uuid
 from collections import deque
@@ -356,5 +357,5 @@ def test_a_container_shows_what_is_right_only_for_lists(function, verdicts):
 )
 def test_the_decks_of_real_libraries_pass(library, subject, options):
     random.seed(1)
-    report = verify(subject(pytest.importorskip(library)), samples=2560, **options)
+    report = verify(subject(importlib.import_module(library)), samples=2560, **options)
     assert (report.verdict, report.sizes) == ("pass", [52])
