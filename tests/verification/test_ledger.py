@@ -61,3 +61,55 @@ def test_a_bias_of_one_in_ten_thousand_shows_past_2_to_the_32():
 
     assert not judged(0)
     assert "orders" in judged(2**23)
+
+
+class Scripted(sf.Check):
+    """Gives the p-value that it was told to for each number of samples."""
+
+    name = "scripted"
+
+    def __init__(self, p_values):
+        self.p_values = p_values
+
+    def tally(self, batch):
+        return {"records": np.array([len(batch)])}
+
+    def judge(self, tally, look):
+        return [sf.Finding("As scripted.", self.p_values[look.samples])]
+
+
+def _after_looks(*p_values):
+    """A ledger that has taken one look for each p-value, 10 records apart."""
+    layout, rng = sf.Layout(5), np.random.default_rng(1)
+    script = {10 * look: p_value for look, p_value in enumerate(p_values, 1)}
+    ledger = Ledger([Scripted(script)], layout, list(script), 0.001)
+    for _ in script:
+        ledger.add(ledger.tally(sf.Batch(fair_orders(rng, layout, 10), layout), None))
+    return ledger
+
+
+@pytest.mark.parametrize(
+    ("p_values", "expected"),
+    [
+        pytest.param((1e-9, 0.5), ("fail", 1e-9, 10), id="diluted"),
+        pytest.param((0.5, 1e-9, 0.5, 0.9), ("fail", 1e-9, 20), id="diluted-twice"),
+        pytest.param((1e-9, 1e-6), ("fail", 1e-6, 20), id="failed-again"),
+        pytest.param((0.1, 0.5), ("pass", 0.5, 20), id="never-failed"),
+    ],
+)
+def test_a_failure_stands(p_values, expected):
+    """Only a later failure replaces it, whereas a pass gives way to any later result."""
+    ledger = _after_looks(*p_values)
+    assert [(each.status, each.p_value, each.samples) for each in ledger.results()] == [expected]
+    assert ledger.failed == (expected[0] == "fail")
+
+
+@pytest.mark.parametrize("p_value", [math.nan, None, -1e-9, 1 + 1e-9, math.inf, -math.inf])
+def test_a_p_value_that_is_no_probability_raises(p_value):
+    with pytest.raises(RuntimeError, match=f"'scripted' gave the p-value {p_value}"):
+        _after_looks(p_value)
+
+
+@pytest.mark.parametrize(("p_value", "failed"), [(0.0, True), (1.0, False)])
+def test_a_p_value_may_be_zero_or_one(p_value, failed):
+    assert _after_looks(p_value).failed == failed
