@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
+from shuffleframe.stats import budget
+from shuffleframe.verification import schedule
+from shuffleframe.verification.ledger import Ledger
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from tests.support import accuses_fair, fair_orders, findings, orders_of
 
@@ -163,9 +166,31 @@ def test_a_full_tally_of_duplicates_keeps_a_fair_share_of_the_repeats():
     assert check.judge(merged, sf.Look(DECK, 6000))[0].statistic == merged["hashes"].shape[1] / 2
 
 
+def alpha_spent(rng, layout, samples, alpha):
+    """The sum of the thresholds at each look that the whole battery takes at fair orders."""
+    checks = [check for check in registry.checks if isinstance(check, sf.Check)]
+    looks = budget.looks(schedule.first_look(layout.size), samples)
+    ledger, spent = Ledger(checks, layout, looks, alpha), []
+    for chunk in schedule.chunks(layout.size, samples, 1):
+        batch = sf.Batch(fair_orders(rng, layout, chunk.count), layout, chunk.start)
+        ledger.add(ledger.tally(batch, chunk.seed))
+        if ledger.samples in looks:
+            judged = [each for each in ledger.results() if each.samples == ledger.samples]
+            spent.append(sum(each.threshold for each in judged))
+    assert len(spent) == len(looks)
+    return spent
+
+
 @pytest.mark.parametrize("size", [2, 3, 5, 13, 52, 300])
 def test_the_whole_battery_keeps_to_alpha(size):
-    """So lax an alpha shows a miscount of checks or looks in few runs."""
+    """A miscount of checks or looks shows in the thresholds, which must sum to at most alpha.
+
+    A few runs cannot show it by false alarms alone, because the looks overlap and many p-values
+    are conservative. Those are counted too, for p-values that are far too small.
+    """
     rng, runs = np.random.default_rng(size), 10 if size == 300 else 25
     failed = sum(accuses_fair(rng, sf.Layout(size), 512, 0.1) for _ in range(runs))
     assert failed <= scipy.stats.binom.isf(0.01, runs, 0.1)
+    spent = alpha_spent(rng, sf.Layout(size), 512, 0.1)
+    spare = max(spent)  # the look of a run that is cut short
+    assert 0 < sum(spent) + spare <= 0.1 * (1 + 1e-9)
