@@ -20,9 +20,9 @@ import numpy as np
 from scipy import stats
 
 import shuffleframe as sf
+from shuffleframe.engine import schedule
 from shuffleframe.shuffling.routine import parse
-from shuffleframe.sources.strategy import CompiledSource
-from shuffleframe.verification import schedule
+from shuffleframe.subjects.strategy import CompiledSource
 
 SIZE, SAMPLES, CALLS, ITEMS, ROUNDS = 52, 2**25, 2**18, 2**27, 4
 BATCH = 4096  # NumPy is quickest on int64 rows that stay in the cache

@@ -2,14 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from shuffleframe.lazy import lazy_exports
+from shuffleframe.util.lazy import lazy_exports
 
 __version__ = "0.1.0"
 
 # Names load on first use, so that a program that only deals cards starts quickly.
 _EXPORTS = {
-    "auditing": ["audit"],
-    "cards": ["Card", "Deck", "Grid", "JOKER", "Rank", "Suit", "sort_cards"],
+    "auditing.audit": ["audit"],
+    "cards.card": ["Card", "JOKER", "Rank", "Suit"],
+    "cards.deck": ["Deck"],
+    "cards.grid": ["Grid"],
+    "cards.sorting": ["sort_cards"],
     "contracts": [
         "Backend",
         "Batch",
@@ -38,24 +41,32 @@ _EXPORTS = {
         "UsageError",
         "kernel",
     ],
-    "exact": ["mix", "prove"],
+    "exact.mixing.mix": ["mix"],
+    "exact.prove": ["prove"],
     "hookspecs": ["hookimpl"],
     "registry": ["register", "unregister"],
-    "report": ["Report"],
+    "report.model": ["Report"],
     "testing": ["assert_fair"],
-    "verification": ["verify"],
+    "verification.verify": ["verify"],
 }
 
 if TYPE_CHECKING:
-    from shuffleframe.auditing import audit as audit
-    from shuffleframe.cards import *  # noqa: F403
+    from shuffleframe.auditing.audit import audit as audit
+    from shuffleframe.cards.card import JOKER as JOKER
+    from shuffleframe.cards.card import Card as Card
+    from shuffleframe.cards.card import Rank as Rank
+    from shuffleframe.cards.card import Suit as Suit
+    from shuffleframe.cards.deck import Deck as Deck
+    from shuffleframe.cards.grid import Grid as Grid
+    from shuffleframe.cards.sorting import sort_cards as sort_cards
     from shuffleframe.contracts import *  # noqa: F403
-    from shuffleframe.exact import *  # noqa: F403
+    from shuffleframe.exact.mixing.mix import mix as mix
+    from shuffleframe.exact.prove import prove as prove
     from shuffleframe.hookspecs import hookimpl as hookimpl
     from shuffleframe.registry import register as register
     from shuffleframe.registry import unregister as unregister
-    from shuffleframe.report import Report as Report
+    from shuffleframe.report.model import Report as Report
     from shuffleframe.testing import assert_fair as assert_fair
-    from shuffleframe.verification import verify as verify
+    from shuffleframe.verification.verify import verify as verify
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__name__, _EXPORTS)

@@ -18,7 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import describe, unknown
+from shuffleframe.util.text import describe, unknown
 
 _OURS = {"__main__", "shuffleframe", "shuffleframe_plugins"}
 _NEVER_HIDDEN = _OURS | sys.stdlib_module_names

@@ -9,9 +9,9 @@ from typing import Any
 
 import pytest
 
-from shuffleframe.testing.steering import Steering, sessions
+from shuffleframe.testing.pytest_options import PytestOptions, sessions
 
-_STEERING = pytest.StashKey[Steering]()
+_OPTIONS = pytest.StashKey[PytestOptions]()
 _INDEX = pytest.StashKey[Path]()
 
 
@@ -38,33 +38,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     folder = config.getoption("shuffleframe_reports")
-    config.stash[_STEERING] = steering = Steering(
+    config.stash[_OPTIONS] = settings = PytestOptions(
         seed=config.getoption("shuffleframe_seed"),
         samples=config.getoption("shuffleframe_samples"),
         reports=None if folder is None else _writable(config.invocation_params.dir / folder),
         root=config.rootpath,
         home=config.invocation_params.dir,
     )
-    sessions.append(steering)
-    config.add_cleanup(lambda: sessions.remove(steering))
+    sessions.append(settings)
+    config.add_cleanup(lambda: sessions.remove(settings))
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_testnodedown(node: Any) -> None:
     """Under xdist, gather the reports of a worker. One that crashed has no output."""
-    node.config.stash[_STEERING].saved += getattr(node, "workeroutput", {}).get("shuffleframe", [])
+    node.config.stash[_OPTIONS].saved += getattr(node, "workeroutput", {}).get("shuffleframe", [])
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    config, steering = session.config, session.config.stash[_STEERING]
+    config, settings = session.config, session.config.stash[_OPTIONS]
     if hasattr(config, "workeroutput"):
-        config.workeroutput["shuffleframe"] = steering.saved
-    elif steering.reports and steering.saved:
-        from shuffleframe.report import Report, write_index
+        config.workeroutput["shuffleframe"] = settings.saved
+    elif settings.reports and settings.saved:
+        from shuffleframe.report.model import Report, write_index
 
-        reports = [Report.read(path) for path in set(steering.saved) if Path(path).exists()]
+        reports = [Report.read(path) for path in set(settings.saved) if Path(path).exists()]
         reports.sort(key=lambda report: (report.verdict == "pass", report.subject, report.key))
-        (config.stash[_INDEX],) = write_index(reports, steering.reports, "html")
+        (config.stash[_INDEX],) = write_index(reports, settings.reports, "html")
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
@@ -79,7 +79,7 @@ def _seed(text: str) -> int:
 
 
 def _samples(text: str) -> int:
-    from shuffleframe.cli.options import count
+    from shuffleframe.util.values import count
 
     try:
         if samples := count(text):

@@ -24,8 +24,8 @@ from shuffleframe.contracts import (
     UsageError,
 )
 from shuffleframe.contracts.launches import LaunchCheck
-from shuffleframe.contracts.text import describe, unknown
 from shuffleframe.loading import load
+from shuffleframe.util.text import describe, unknown
 
 if TYPE_CHECKING:
     import click

@@ -6,12 +6,12 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import registry
+from shuffleframe.engine import schedule
+from shuffleframe.engine.ledger import Ledger
+from shuffleframe.engine.schedule import Chunk
 from shuffleframe.shuffling.routine import parse
-from shuffleframe.sources.base import Chunk
-from shuffleframe.sources.target import Target
 from shuffleframe.stats import budget
-from shuffleframe.verification import schedule
-from shuffleframe.verification.ledger import Ledger
+from shuffleframe.subjects.target import Target
 
 ROOT = Path(__file__).parents[1]
 # Every later version must open these whole, so they are never written again.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import shuffleframe as sf
-from shuffleframe.report import write_index
+from shuffleframe.report.model import write_index
 
 
 def made_up_lottery() -> sf.Report:

@@ -6,16 +6,16 @@ import numpy as np
 
 from shuffleframe.contracts import Layout
 from shuffleframe.contracts.layout import bin_edges
-from shuffleframe.contracts.text import counted, percent
-from shuffleframe.report import Result, Verdict
+from shuffleframe.report.model import Result, Verdict
 from shuffleframe.stats import budget
+from shuffleframe.util.text import percent, pluralize
 
 
 def conclude(results: list[Result], layout: Layout, records: int) -> tuple[Verdict, str]:
     if failures := [each for each in results if each.status == "fail"]:
         # One count states the very thing that failed; a whole table only gives an example.
         return "fail", min(failures, key=lambda each: each.df is not None).summary
-    seen, needed = counted(records, "record"), budget.enough(layout)
+    seen, needed = pluralize(records, "record"), budget.enough(layout)
     named = {each.name: each for each in results if each.p_value is not None}
     cell = named.get("frequency:cell") or named.get("position:cell")
     if cell is None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.values import whole
+from shuffleframe.util.values import require_int
 
 
 class Rank(IntEnum):
@@ -96,5 +96,5 @@ JOKER = Joker.JOKER
 
 def factory_order(max_rank: int = 13) -> tuple[Card, ...]:
     """Clubs, diamonds, hearts and spades, each from the ace up to `max_rank`."""
-    whole("max_rank", max_rank, 1, 13)
+    require_int("max_rank", max_rank, 1, 13)
     return tuple(Card(rank, suit) for suit in Suit for rank in Rank if rank <= max_rank)

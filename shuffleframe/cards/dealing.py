@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.values import whole
+from shuffleframe.util.values import require_int
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ BRIDGE_SEATS = "NESW"
 def seats_of(players: int | Iterable[Hashable]) -> Sequence[Hashable]:
     """The players' names, or their numbers from 0."""
     if not isinstance(players, Iterable):
-        return range(whole("the number of players", players, 1, MAX_PLAYERS))
+        return range(require_int("the number of players", players, 1, MAX_PLAYERS))
     seats = list(players)
     if not seats or len(set(seats)) < len(seats):
         raise UsageError(f"the players need a different name each, not {players!r:.80}")

@@ -13,10 +13,10 @@ from shuffleframe.cards.dealing import BRIDGE_SEATS, dealt, seats_of
 from shuffleframe.cards.packs import Pack, shoe, unpacked
 from shuffleframe.cards.sorting import sort_cards
 from shuffleframe.contracts import Backend, EmptyDeckError, UsageError
-from shuffleframe.contracts.text import counted
-from shuffleframe.contracts.values import whole
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import RoutineLike, as_routine
+from shuffleframe.util.text import pluralize
+from shuffleframe.util.values import require_int
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -61,7 +61,7 @@ class Deck:
 
     def _open(self, items: Iterable[Any], backend: str | Backend, seed: int | None) -> None:
         self.backend = backend if isinstance(backend, Backend) else registry.backends[backend]
-        self._rng = None if seed is None else Random(whole("the seed", seed, 0, 2**256))
+        self._rng = None if seed is None else Random(require_int("the seed", seed, 0, 2**256))
         self._new = tuple(items)
         self._fill(self._new)
 
@@ -182,10 +182,12 @@ class Deck:
         >>> Deck.of(range(7)).deal(2), Deck.of(range(7)).deal("NS", 2, block=2)
         ([[0, 2, 4], [1, 3, 5]], {'N': [0, 1], 'S': [2, 3]})
         """
-        seats, block = seats_of(players), whole("the block", block, 1, _MOST)
+        seats, block = seats_of(players), require_int("the block", block, 1, _MOST)
         cards = max(len(self) // len(seats), 1) if cards is None else cards
-        cards = whole("the number of cards", cards, 0, _MOST)
-        self._require(len(seats) * cards, f"deal {cards:,} each to {counted(len(seats), 'player')}")
+        cards = require_int("the number of cards", cards, 0, _MOST)
+        self._require(
+            len(seats) * cards, f"deal {cards:,} each to {pluralize(len(seats), 'player')}"
+        )
         hands = dealt(self.draw(len(seats) * cards), len(seats), block)
         return hands if isinstance(seats, range) else dict(zip(seats, hands, strict=True))
 
@@ -207,10 +209,10 @@ class Deck:
 
     def _require(self, count: int | None, action: str = "") -> int:
         """The number of cards that are wanted, if the deck has so many."""
-        count = 1 if count is None else whole("the number of cards", count, 0, _MOST)
+        count = 1 if count is None else require_int("the number of cards", count, 0, _MOST)
         if count > len(self):
-            deck = f"a deck of {counted(len(self), 'card')}" if len(self) else "an empty deck"
-            action = action or f"draw {counted(count, 'card')}"
+            deck = f"a deck of {pluralize(len(self), 'card')}" if len(self) else "an empty deck"
+            action = action or f"draw {pluralize(count, 'card')}"
             raise EmptyDeckError(f"cannot {action} from {deck}")
         return count
 

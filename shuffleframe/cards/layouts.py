@@ -6,8 +6,8 @@ from typing import Any
 from shuffleframe.cards.card import factory_order
 from shuffleframe.cards.packs import read_item, shoe
 from shuffleframe.contracts import Layout, UsageError
-from shuffleframe.contracts.values import whole
 from shuffleframe.shuffling.routine import Routine
+from shuffleframe.util.values import require_int
 
 MAX_SIZE = 2**24
 BOARD_SIDE = 4
@@ -38,7 +38,7 @@ def layout_for(
     if pairs and (packs is not None or max_rank is not None):
         raise UsageError("pairs go with a size or a shape, not with packs or a max rank")
     layout = _distinct(routine, size, max_rank, shape)
-    copies = 2 if pairs else 1 if packs is None else whole("packs", packs, 1, MAX_SIZE // 2)
+    copies = 2 if pairs else 1 if packs is None else require_int("packs", packs, 1, MAX_SIZE // 2)
     if copies == 1:
         return layout
     if pairs or shape or (layout.shape and not (size or max_rank)):
@@ -46,7 +46,7 @@ def layout_for(
         if spare or kinds < 2:
             raise UsageError(f"{layout.size} items are not {copies} copies each of several things")
         return Layout(layout.size, kinds=tuple(range(kinds)) * copies, shape=layout.shape)
-    count = whole("the number of items in all the packs", layout.size * copies, 2, MAX_SIZE)
+    count = require_int("the number of items in all the packs", layout.size * copies, 2, MAX_SIZE)
     board = layout.shape and (layout.shape[0] * copies, layout.shape[1])
     return Layout(
         count, kinds=tuple(range(layout.size)) * copies, labels=layout.labels, shape=board
@@ -84,7 +84,7 @@ def _distinct(
 ) -> Layout:
     board = None if shape is None else _board(shape)
     sizes = {
-        "size": None if size is None else whole("the size", size, 2, MAX_SIZE),
+        "size": None if size is None else require_int("the size", size, 2, MAX_SIZE),
         "max rank": None if max_rank is None else len(factory_order(max_rank)),
         "shape": board and board[0] * board[1],
     }
@@ -110,8 +110,8 @@ def _board(shape: Any) -> tuple[int, int]:
         rows, columns = (int(side) if isinstance(side, str) else side for side in sides)
     except (TypeError, ValueError):
         raise UsageError(f"write a shape as rows x columns, such as 4x4, not {shape!r}") from None
-    rows, columns = (whole("a board's side", side, 1, MAX_SIZE) for side in (rows, columns))
-    whole("the number of cells", rows * columns, 2, MAX_SIZE)
+    rows, columns = (require_int("a board's side", side, 1, MAX_SIZE) for side in (rows, columns))
+    require_int("the number of cells", rows * columns, 2, MAX_SIZE)
     return rows, columns
 
 
@@ -123,7 +123,7 @@ def _default_board(routine: Routine, count: int | None) -> tuple[int, int]:
     if not chosen:
         rows = max(side for side in range(1, int(count**0.5) + 1) if count % side == 0)
         return rows, count // rows
-    columns = whole("the number of columns", chosen[0], 1, MAX_SIZE)
+    columns = require_int("the number of columns", chosen[0], 1, MAX_SIZE)
     if count % columns:
         raise UsageError(f"{count} items do not fill a board of {columns} columns")
     return count // columns, columns

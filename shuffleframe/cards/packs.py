@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from shuffleframe.cards.card import JOKER, Card, factory_order
-from shuffleframe.cards.listing import MAX_PACK, from_file, from_line
-from shuffleframe.cards.spelling import CARDS, identify
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import listed
-from shuffleframe.contracts.values import whole
+from shuffleframe.items.lists import MAX_PACK, from_file, from_line
+from shuffleframe.items.spelling import CARDS, identify
+from shuffleframe.util.text import listed
+from shuffleframe.util.values import require_int
 
 Pack = str | os.PathLike[str] | Iterable[Any]  # a name, a file, or the items themselves
 
@@ -57,7 +57,7 @@ def items_of(pack: Pack, option: str) -> list[str]:
 
 def shoe(items: tuple[Any, ...], packs: int) -> tuple[Any, ...]:
     """Several packs, one on another."""
-    packs = whole("packs", packs, 1, MAX_PACK)
+    packs = require_int("packs", packs, 1, MAX_PACK)
     _check_size(len(items) * packs, "the packs together")
     return items * packs
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from shuffleframe.cards.card import JOKER, SUITS, Card, Rank, Suit
 from shuffleframe.cards.packs import read_item
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import unknown
+from shuffleframe.util.text import unknown
 
 T = TypeVar("T")
 

@@ -14,7 +14,17 @@ if TYPE_CHECKING:
 
 @hookimpl
 def shuffleframe_commands() -> list[click.Command]:
-    from shuffleframe.cli import audit, deal, listing, mix, new, prove, report, shuffle, verify
+    from shuffleframe.cli.commands import (
+        audit,
+        deal,
+        listing,
+        mix,
+        new,
+        prove,
+        report,
+        shuffle,
+        verify,
+    )
 
     judges = [verify.verify, audit.audit, prove.prove, mix.mix]
     return [*judges, shuffle.shuffle, deal.deal, listing.listing, report.report, new.new]

@@ -10,8 +10,8 @@ from typing import Any
 import shuffleframe as sf
 from shuffleframe.cli import status, streams
 from shuffleframe.contracts import BrokenShuffleError, UsageError
-from shuffleframe.contracts.text import abridged
 from shuffleframe.loading import UnloadableError
+from shuffleframe.util.text import abridged
 
 
 def expanded(subjects: Iterable[str]) -> list[str]:
@@ -38,7 +38,7 @@ class Grader:
     """Gives each subject's report and exit status. Wrong options are refused at once."""
 
     def __init__(self, options: Mapping[str, Any], several: bool) -> None:
-        from shuffleframe.sources.form import TIMEOUT
+        from shuffleframe.subjects.options import TIMEOUT
         from shuffleframe.verification.reference import expected_order
         from shuffleframe.verification.settings import settings_for
 
@@ -54,8 +54,8 @@ class Grader:
             return _with_status(sf.verify(exec=command, progress=progress, **self._options))
 
     def subject(self, subject: str) -> tuple[sf.Report, int]:
+        from shuffleframe.verification.error_report import error_report
         from shuffleframe.verification.isolation import isolated, warm_up
-        from shuffleframe.verification.wrecks import wreck
 
         options = self._options
         if ":" not in subject:  # a registered strategy is trusted, as its plugin was
@@ -71,7 +71,9 @@ class Grader:
             if isinstance(error, UsageError) and not self._several:
                 raise
             judged = isinstance(error, BrokenShuffleError | UnloadableError)
-            return wreck(subject, self._settings, error), status.FAIL if judged else status.USAGE
+            return error_report(
+                subject, self._settings, error
+            ), status.FAIL if judged else status.USAGE
         return _with_status(report)
 
 

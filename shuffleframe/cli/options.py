@@ -1,45 +1,30 @@
 """Options that mean the same in every command that has them."""
 
-import re
 from collections.abc import Callable
-from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from shuffleframe import registry
-from shuffleframe.cards.packs import PACKS
 from shuffleframe.cli import completion
 from shuffleframe.cli.help import OTHER, heading
 from shuffleframe.cli.streams import muted
+from shuffleframe.subjects.options import DeckOptions, SubjectOptions
+from shuffleframe.util.options import Option, options_of
+from shuffleframe.util.values import count as count
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SCALES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
-
-def count(text: str) -> int:
-    """Read 1000000, 1,000,000, 1_000_000, 1e6, 1M or 2^20."""
-    plain = text.strip().lower().replace("_", "").replace("**", "^")
-    if re.fullmatch(r"\d{1,3}(,\d{3})+", plain):
-        plain = plain.replace(",", "")
-    if power := re.fullmatch(r"(\d{1,9})\^(\d{1,2})", plain):
-        return int(int(power[1]) ** int(power[2]))
-    if scaled := re.fullmatch(r"(\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?) ?([kmgb]?)", plain):
-        number = Decimal(scaled[1]) * _SCALES[scaled[2]]
-        # 1.000 is a thousand to half of the world.
-        if number == int(number) and not re.fullmatch(r"\d+\.\d{3}", plain):
-            return int(number)
-    raise ValueError(f"{text!r} is not a count; write it as 1000000, 1e6, 1M or 2^20")
-
-
-def counts(text: str) -> list[int]:
-    """Read 2,3,52. Commas part the counts here, so 1,000 is refused rather than misread."""
-    pieces = [piece.strip() for piece in text.split(",")]
-    if any(piece.startswith("0") for piece in pieces[1:]) or (pieces[0] == "1" and pieces[1:]):
-        raise ValueError(f"commas separate sizes, so write {text!r} without them, or as 1k")
-    return [count(piece) for piece in pieces]
+_COMPLETERS = {
+    "pack": completion.packs,
+    "start": completion.files,
+    "checkpoint": completion.files,
+    "backend": completion.names(registry.backends),
+    "checks": completion.names(registry.checks),
+    "skip": completion.names(registry.checks),
+}
 
 
 def _register(context: click.Context, option: click.Parameter, plugins: tuple[str, ...]) -> None:
@@ -84,26 +69,26 @@ alpha = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line each.")
 
 
-def board(command: F) -> F:
-    return _together(
-        click.option("--max-rank", type=int, metavar="R", help="Shuffle 4 x R cards, ace to R."),
-        click.option("--shape", metavar="RxC", help="Shuffle a board of R rows and C columns."),
-    )(command)
+def flags(kind: type, *names: str) -> Callable[[F], F]:
+    """Give a command a flag for each option of a class, or for those that are named."""
+    declared = options_of(kind)
+    return _together(*(_flag(name, declared[name]) for name in names or declared))
 
 
-def deck(command: F) -> F:
-    size = click.option("--size", type=count, metavar="N", help="Shuffle N items.  [default: 52]")
-    return size(board(command))
+def _flag(name: str, option: Option) -> Callable[[F], F]:
+    flag = option.flag or f"--{name.replace('_', '-')}"
+    settings: dict[str, Any] = {"help": option.help, "default": option.default}
+    if option.metavar:
+        settings |= {"metavar": option.metavar, "type": option.parse}
+        settings |= {"multiple": option.default == (), "shell_complete": _COMPLETERS.get(name)}
+    elif "/" not in flag:
+        settings |= {"is_flag": True, "flag_value": not option.default}
+    return _together(heading(option.heading), click.option(flag, name, **settings))
 
 
-pack = click.option(
-    "--pack",
-    metavar="NAME|FILE",
-    shell_complete=completion.packs,
-    help=f"The cards: {', '.join(PACKS)}, or a file that lists any items.",
-)
-
-packs = click.option("--packs", type=int, metavar="N", help="Shuffle N identical packs together.")
+deck = flags(DeckOptions)
+pack = flags(SubjectOptions, "pack")
+packs = flags(SubjectOptions, "packs")
 
 
 def output(command: F) -> F:

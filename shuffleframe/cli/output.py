@@ -9,8 +9,8 @@ import click
 from shuffleframe import registry
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import printable
-from shuffleframe.report import Report, reporters, write_index
+from shuffleframe.report.model import Report, reporters, write_index
+from shuffleframe.util.text import printable
 
 
 class Output:

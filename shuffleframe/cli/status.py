@@ -9,7 +9,7 @@ from contextlib import suppress
 import click
 
 from shuffleframe.contracts import BrokenShuffleError, UsageError
-from shuffleframe.contracts.text import printable
+from shuffleframe.util.text import printable
 
 PASS, FAIL, USAGE, INCONCLUSIVE, OUR_ERROR = range(5)
 OF_VERDICT = {"pass": PASS, "fail": FAIL, "inconclusive": INCONCLUSIVE}

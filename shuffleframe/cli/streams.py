@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
 from shuffleframe.cli import status
-from shuffleframe.contracts.text import printable
+from shuffleframe.util.text import printable
 
 LOG_SECONDS = 10  # between lines of progress, where there is no terminal to redraw
 

@@ -9,13 +9,13 @@ from typing import Any
 import click
 
 from shuffleframe import registry
-from shuffleframe.cards import JOKER, Card, Suit
+from shuffleframe.cards.card import JOKER, Card, Suit
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.cards.packs import unpacked
 from shuffleframe.cli import completion, options
 from shuffleframe.contracts import BrokenShuffleError, Layout, ShuffleframeError
-from shuffleframe.contracts.text import describe, printable
 from shuffleframe.shuffling.routine import Routine
+from shuffleframe.util.text import describe, printable
 
 _SYMBOLS = dict(zip(Suit, "♣♦♥♠", strict=True))
 # Spades take the terminal's own ink, since black may be its background.

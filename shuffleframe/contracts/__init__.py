@@ -7,7 +7,12 @@ from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.check import Check, Finding, Look, StructuralCheck, Subject, Tally
 from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
-from shuffleframe.contracts.errors import (
+from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
+from shuffleframe.contracts.layout import Layout
+from shuffleframe.contracts.reader import LogFile, Reader, Row, Table
+from shuffleframe.contracts.reporter import Reporter
+from shuffleframe.contracts.strategy import Strategy
+from shuffleframe.errors import (
     BrokenShuffleError,
     EmptyDeckError,
     PluginError,
@@ -15,12 +20,7 @@ from shuffleframe.contracts.errors import (
     ShuffleframeError,
     UsageError,
 )
-from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
-from shuffleframe.contracts.kernel import Array, kernel
-from shuffleframe.contracts.layout import Layout
-from shuffleframe.contracts.reader import LogFile, Reader, Row, Table
-from shuffleframe.contracts.reporter import Reporter
-from shuffleframe.contracts.strategy import Strategy
+from shuffleframe.util.jit.kernel import Array, kernel
 
 __all__ = [
     "Array",

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from shuffleframe.contracts.kernel import Array, kernel
 from shuffleframe.contracts.layout import Layout
+from shuffleframe.util.jit.kernel import Array, kernel
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ def _positions(batch: Batch) -> Array:
 
 
 def _transposed(rows: Array) -> Array:
-    from shuffleframe.contracts import simd
+    from shuffleframe.util.jit import simd
 
     simd.transpose(rows, columns := aligned_like(rows.T))
     return columns

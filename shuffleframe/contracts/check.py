@@ -10,8 +10,8 @@ import numpy as np
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.figure import Figure
-from shuffleframe.contracts.kernel import Array
 from shuffleframe.contracts.layout import Layout
+from shuffleframe.util.jit.kernel import Array
 
 Tally = dict[str, Array]
 

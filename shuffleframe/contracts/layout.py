@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
-from shuffleframe.contracts.kernel import Array
+from shuffleframe.util.jit.kernel import Array
 
 TABLE_LIMIT = 512  # the most rows or columns of a table that is kept cell by cell
 BINS = 32  # the rows or columns of a table that would be larger

@@ -9,8 +9,8 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from shuffleframe.contracts.errors import UsageError
-from shuffleframe.contracts.kernel import Array
+from shuffleframe.errors import UsageError
+from shuffleframe.util.jit.kernel import Array
 
 MAX_LINE = 2**25  # characters
 HEAD = 4096  # what a reader is shown, to recognise a file by

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shuffleframe.report import Report
+    from shuffleframe.report.model import Report
 
 
 class Reporter(ABC):

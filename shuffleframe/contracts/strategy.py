@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from shuffleframe.contracts.errors import UsageError
+from shuffleframe.errors import UsageError
 
 NAME = r"[^\s,*():=]+"  # anything that cannot be mistaken for the syntax of a routine
 

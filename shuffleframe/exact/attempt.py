@@ -12,8 +12,8 @@ from shuffleframe.exact import crosscheck
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.distribution import Distribution, Order
 from shuffleframe.exact.subjects import Subject
-from shuffleframe.exact.tree import UnfollowableError
-from shuffleframe.sources.target import Target
+from shuffleframe.exact.symbolic.tree import UnfollowableError
+from shuffleframe.subjects.target import Target
 
 EXAMPLES = 6  # of the likeliest, the rarest and the impossible orders
 LISTED_IF_UNIFORM = 720  # orders

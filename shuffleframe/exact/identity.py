@@ -4,7 +4,7 @@ import hashlib
 import secrets
 
 from shuffleframe.contracts import Layout
-from shuffleframe.sources.target import Target
+from shuffleframe.subjects.target import Target
 
 
 def deck_options(layout: Layout | None) -> dict[str, object]:

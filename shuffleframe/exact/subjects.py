@@ -15,14 +15,14 @@ import numpy as np
 from shuffleframe.contracts import BrokenShuffleError, Layout
 from shuffleframe.exact.budget import Budget, OutOfBudgetError
 from shuffleframe.exact.distribution import Distribution, Order
-from shuffleframe.exact.reach import Place, is_users
-from shuffleframe.exact.state import Memory
-from shuffleframe.exact.tree import UnfollowableError
-from shuffleframe.exact.walk import Walk
+from shuffleframe.exact.symbolic.object_graph import Place, is_users
+from shuffleframe.exact.symbolic.state import Memory
+from shuffleframe.exact.symbolic.tree import UnfollowableError
+from shuffleframe.exact.symbolic.walk import Walk
 from shuffleframe.shuffling.routine import Routine, Step, is_result
-from shuffleframe.sources.function import FunctionSource
-from shuffleframe.sources.signature import adapt, standard_rng
-from shuffleframe.sources.target import Target
+from shuffleframe.subjects.python.function import FunctionSource
+from shuffleframe.subjects.python.signature import adapt, standard_rng
+from shuffleframe.subjects.target import Target
 
 SAMPLING_SECONDS = 1  # after which a slow function has been sampled enough
 LEAST_SAMPLES = 64

@@ -8,7 +8,7 @@ from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget, Progress
 from shuffleframe.exact.subjects import Subject
-from shuffleframe.sources.target import Target
+from shuffleframe.subjects.target import Target
 
 SIZES = range(2, 9)
 CONVINCING = 4  # the size that a pass must reach: many a flaw does not show on fewer items

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from shuffleframe.contracts.exact import Extreme, Proof, shown
-from shuffleframe.contracts.text import abridged
+from shuffleframe.engine.results import broken
 from shuffleframe.exact import crosscheck
 from shuffleframe.exact.attempt import Attempt
-from shuffleframe.report import Result, Status, Verdict
-from shuffleframe.verification.results import broken
+from shuffleframe.report.model import Result, Status, Verdict
+from shuffleframe.util.text import abridged
 
 USE_VERIFY = "Test it by sampling instead, with `verify`."
 ASSUMPTIONS = (

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from shuffleframe.contracts import BrokenShuffleError
-from shuffleframe.contracts.text import abridged
+from shuffleframe.contracts import Array, BrokenShuffleError, kernel
+from shuffleframe.util.text import abridged
 
 LONG = 4096  # cards, past which sorting them is quicker than looking each one up
 
@@ -59,3 +59,25 @@ def _few(names: list[str]) -> str:
         if len(names) <= 3
         else f"{len(names):,} cards ({names[0]}, {names[1]}, ...)"
     )
+
+
+@kernel
+def first_broken(orders: Array) -> int:
+    """The first row that is not a permutation, or -1."""
+    size = orders.shape[1]
+    if size <= 64:  # the usual case: a word has a bit for each card
+        for r in range(len(orders)):
+            cards, largest = np.uint64(0), 0
+            for i in range(size):
+                cards |= np.uint64(1) << np.uint64(orders[r, i] & 63)
+                largest |= orders[r, i]
+            if largest > 63 or cards != ~np.uint64(0) >> np.uint64(64 - size):
+                return r
+        return -1
+    seen_in = np.full(size, -1, np.int32)
+    for r in range(len(orders)):
+        for i in range(size):
+            if orders[r, i] >= size or seen_in[orders[r, i]] == r:
+                return r
+            seen_in[orders[r, i]] = r
+    return -1

@@ -12,7 +12,7 @@ from typing import Any
 from shuffleframe import registry
 from shuffleframe.contracts import Strategy, UsageError
 from shuffleframe.contracts.strategy import NAME
-from shuffleframe.contracts.text import abridged, unknown
+from shuffleframe.util.text import abridged, unknown
 
 MAX_SHUFFLES = 10_000  # in one routine, repeats included
 

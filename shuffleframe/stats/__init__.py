@@ -5,7 +5,7 @@ SciPy is imported when a name is first used.
 
 from typing import TYPE_CHECKING
 
-from shuffleframe.lazy import lazy_exports
+from shuffleframe.util.lazy import lazy_exports
 
 _EXPORTS = {
     "graphs": ["Graph", "overlap_moments"],

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from shuffleframe.lazy import lazy_exports
+from shuffleframe.util.lazy import lazy_exports
 
 # pytest imports this package in every run, so its names load on first use.
 _EXPORTS = {

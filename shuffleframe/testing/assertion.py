@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.text import printable
-from shuffleframe.report import Report
+from shuffleframe.report.model import Report
 from shuffleframe.shuffling.routine import RoutineLike
-from shuffleframe.testing.steering import Steering, sessions
-from shuffleframe.verification import verify
+from shuffleframe.testing.pytest_options import PytestOptions, sessions
+from shuffleframe.util.text import printable
+from shuffleframe.verification.verify import verify
 
 ALPHA = 1e-6
 
@@ -36,36 +36,36 @@ def assert_fair(
     __tracebackhide__ = True
     if options.pop("expect", None) not in (None, "uniform"):
         raise UsageError("assert_fair always expects uniform; for anything else, call verify")
-    steering = sessions[-1]
+    settings = sessions[-1]
     report = verify(
         subject,
         expect="uniform",
-        samples=steering.samples if samples is None else samples,
-        seed=steering.seed if seed is None else seed,
+        samples=settings.samples if samples is None else samples,
+        seed=settings.seed if seed is None else seed,
         alpha=alpha,
         **{"quick": True, **options},
     )
     if report.interrupted:  # Ctrl-C was meant for the whole suite
         raise KeyboardInterrupt
     test = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
-    page = _save(report, steering, test)
+    page = _save(report, settings, test)
     if report.verdict != "pass":
-        lines = [*_findings(report), *_replays(report, steering, test)]
+        lines = [*_findings(report), *_replays(report, settings, test)]
         raise AssertionError(printable("\n".join(lines + [f"Report: {page}"] * bool(page))))
     return report
 
 
-def _save(report: Report, steering: Steering, test: str) -> Path | None:
+def _save(report: Report, settings: PytestOptions, test: str) -> Path | None:
     """Files are named by test and call, so that workers never clash and a rerun replaces them."""
-    if steering.reports is None:
+    if settings.reports is None:
         return None
     report = replace(report, subject=f"{report.subject} in {test}" if test else report.subject)
     for call in itertools.count():
         report = replace(report, key=hashlib.sha256(ascii((test, call)).encode()).hexdigest()[:8])
-        if str(steering.reports / f"{report.stem}.json") not in steering.saved:
+        if str(settings.reports / f"{report.stem}.json") not in settings.saved:
             break
-    page, data = report.write(steering.reports, "html,json")
-    steering.saved.append(str(data))
+    page, data = report.write(settings.reports, "html,json")
+    settings.saved.append(str(data))
     return page
 
 
@@ -81,14 +81,14 @@ def _findings(report: Report) -> Iterator[str]:
     yield from report.notes
 
 
-def _replays(report: Report, steering: Steering, test: str) -> Iterator[str]:
+def _replays(report: Report, settings: PytestOptions, test: str) -> Iterator[str]:
     if report.replay:
         yield f"Replay: {report.replay}"
     if test:
-        options = {"seed": report.seed, "samples": steering.samples}
+        options = {"seed": report.seed, "samples": settings.samples}
         words = [f"--shuffleframe-{name}={n}" for name, n in options.items() if n is not None]
         file, colons, name = test.partition("::")
-        place = os.path.relpath(steering.root / file, steering.home)
+        place = os.path.relpath(settings.root / file, settings.home)
         command = shlex.join(["pytest", place + colons + name, *words])
         yield f"{'Or' if report.replay else 'Replay'}: {command}"
     elif not report.replay:

@@ -10,9 +10,9 @@ from unittest import SkipTest
 import numpy as np
 
 from shuffleframe.contracts import Array, Batch, Check, Finding, Layout, Look, Tally
+from shuffleframe.engine.schedule import Chunk
 from shuffleframe.shuffling.routine import RoutineLike
-from shuffleframe.sources.base import Chunk
-from shuffleframe.sources.target import resolve
+from shuffleframe.subjects.target import resolve
 
 ALPHA = 1e-6  # the chance that a sound check fails its calibration
 LEVELS = (0.25, 0.05, 0.01, 1e-3, 1e-5)

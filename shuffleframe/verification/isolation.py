@@ -23,11 +23,11 @@ import numpy as np
 
 from shuffleframe import registry
 from shuffleframe.contracts import BrokenShuffleError, UsageError
+from shuffleframe.engine.run import Progress
 from shuffleframe.loading import GATES, is_ours
-from shuffleframe.report import Report
-from shuffleframe.sources.base import first_broken
-from shuffleframe.sources.process import ending, kill_group
-from shuffleframe.verification.sampling import Progress
+from shuffleframe.report.model import Report
+from shuffleframe.shuffling.conservation import first_broken
+from shuffleframe.subjects.program.process import ending, kill_group
 from shuffleframe.verification.verify import verify
 
 BEAT = 0.1  # seconds between looks at what the subject is doing

@@ -11,13 +11,18 @@ from dataclasses import replace
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, ShuffleframeError
 from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
-from shuffleframe.report import Result
-from shuffleframe.sources.base import Source
-from shuffleframe.sources.form import TIMEOUT
-from shuffleframe.sources.launcher import INSIDE, Errand, forked_openings, fresh_openings
-from shuffleframe.sources.program import ProgramSource
-from shuffleframe.sources.target import Target
-from shuffleframe.verification.results import result_of, skipped
+from shuffleframe.engine.results import result_of, skipped
+from shuffleframe.report.model import Result
+from shuffleframe.subjects.options import TIMEOUT
+from shuffleframe.subjects.program.source import ProgramSource
+from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.subjects.target import Target
+from shuffleframe.verification.launcher import (
+    INSIDE,
+    LaunchRequest,
+    forked_openings,
+    fresh_openings,
+)
 from shuffleframe.verification.settings import Settings
 
 SHARE = 1 / 16  # of alpha
@@ -29,14 +34,18 @@ TICK = 1.05  # seconds, after which a clock that counts them has surely moved
 class Launcher:
     """The launch checks of one trial. `asked` is its layout before the subject had a say."""
 
-    def __init__(self, target: Target, source: Source, asked: Layout, settings: Settings) -> None:
+    def __init__(
+        self, target: Target, source: SubjectSource, asked: Layout, settings: Settings
+    ) -> None:
         self._target, self._source, self._settings = target, source, settings
         self._checks = [check for check in registry.checks if isinstance(check, LaunchCheck)]
         self._chosen = [each for each in self._checks if each.name not in settings.left_out]
         layout = source.layout
         bits = math.log2(len(layout.copies())) * max(layout.width / 4, 1)
         seconds = 2 * (settings.form.timeout or TIMEOUT)
-        self._errand = Errand(asked, settings.form, max(2, math.ceil(BITS / max(bits, 1))), seconds)
+        self._request = LaunchRequest(
+            asked, settings.form, max(2, math.ceil(BITS / max(bits, 1))), seconds
+        )
         self.seen = Launches(layout, [], [])
         self.notes: list[str] = []
         self._when = 0.0
@@ -84,7 +93,7 @@ class Launcher:
         if self._target.argument:
             fresh, forked = self._fresh(PROGRAMS if self._is_program else PYTHONS)
         else:
-            fresh, forked = [], forked_openings(self._source, self._errand, self._settings.seed)
+            fresh, forked = [], forked_openings(self._source, self._request, self._settings.seed)
         self.seen, self._when = Launches(self._source.layout, fresh, forked), time.monotonic()
 
     @property
@@ -93,7 +102,7 @@ class Launcher:
 
     def _fresh(self, copies: int) -> tuple[list[Opening], list[Opening]]:
         if not self._is_program:
-            return fresh_openings(self._target, self._errand, copies, self._settings.seed)
+            return fresh_openings(self._target, self._request, copies, self._settings.seed)
         pool = ThreadPoolExecutor(copies)
         try:
             return [each for each in pool.map(self._opening, range(copies)) if each], []
@@ -103,7 +112,7 @@ class Launcher:
 
     def _opening(self, launch: int) -> Opening:
         with suppress(ShuffleframeError):  # it may not bear to run beside itself
-            return self._source.opening(self._errand.count, launch)
+            return self._source.opening(self._request.count, launch)
         return []
 
     def _judged(self, launches: Launches, alpha: float) -> Iterator[Result]:

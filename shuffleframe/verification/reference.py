@@ -3,11 +3,11 @@
 from random import Random
 
 from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
-from shuffleframe.contracts.text import abridged
-from shuffleframe.report import Result
-from shuffleframe.sources.base import Source
-from shuffleframe.sources.form import Form
-from shuffleframe.sources.target import resolve
+from shuffleframe.report.model import Result
+from shuffleframe.subjects.options import SubjectOptions
+from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.subjects.target import resolve
+from shuffleframe.util.text import abridged
 
 NAME = "reference"
 TRIES = 8  # so that an order which changes between calls does not pass by luck
@@ -17,7 +17,9 @@ def expected_order(reference: str, layout: Layout) -> list[int]:
     """The one order that a reference gives. Its faults are no verdict on the subject."""
     try:
         with resolve(reference) as target:
-            source = target.source(Layout(layout.size, shape=layout.shape), Form(sized=True))
+            source = target.source(
+                Layout(layout.size, shape=layout.shape), SubjectOptions(size=layout.size)
+            )
             source.prepare(0)
             orders = source.opening(_tries(layout), 0)
             random = target.routine and not target.routine.deterministic
@@ -28,7 +30,7 @@ def expected_order(reference: str, layout: Layout) -> list[int]:
     return orders[0]
 
 
-def compared(source: Source, reference: str, expected: list[int], seed: int) -> Result:
+def compared(source: SubjectSource, reference: str, expected: list[int], seed: int) -> Result:
     layout, rng = source.layout, Random(seed)
     wanted = _shown(expected, layout)
     orders = (_shown(source.order(rng), layout) for _ in range(_tries(layout)))

@@ -5,13 +5,13 @@ import secrets
 from dataclasses import replace
 
 from shuffleframe.contracts import Cause
-from shuffleframe.contracts.text import UNPREDICTABLE
-from shuffleframe.provenance import stamped
-from shuffleframe.report import Report, Result, Verdict
-from shuffleframe.sources.target import Target
+from shuffleframe.engine.verdict import conclude, featured
+from shuffleframe.report.model import Report, Result, Verdict
+from shuffleframe.report.provenance import stamped
+from shuffleframe.subjects.target import Target
+from shuffleframe.util.text import UNPREDICTABLE
 from shuffleframe.verification.settings import Settings, replay
 from shuffleframe.verification.trial import Trial
-from shuffleframe.verification.verdict import conclude, featured
 
 
 def report_on(

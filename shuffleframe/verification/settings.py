@@ -11,13 +11,14 @@ from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.cards.packs import unpacked
 from shuffleframe.contracts import Layout, StructuralCheck, UsageError
-from shuffleframe.contracts.text import unknown
-from shuffleframe.contracts.values import duration, whole
+from shuffleframe.engine import schedule
 from shuffleframe.shuffling.routine import Routine
-from shuffleframe.sources.form import Form
-from shuffleframe.sources.program import Program
-from shuffleframe.sources.target import Target
-from shuffleframe.verification import schedule
+from shuffleframe.subjects.options import SubjectOptions
+from shuffleframe.subjects.program.source import Program
+from shuffleframe.subjects.target import Target
+from shuffleframe.util.options import options_of
+from shuffleframe.util.text import unknown
+from shuffleframe.util.values import duration, require_int
 from shuffleframe.verification.sizes import chosen_sizes
 
 ALPHA = 0.001
@@ -26,7 +27,7 @@ EXPECTATIONS = ("uniform", "deterministic")
 
 Names = str | Iterable[str]
 
-_FORM = ("start", "take", "items", "reuse", "container")
+_FORM = ("start", "take", "ordered", "items", "setup", "reuse", "key", "rng", "container")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Settings:
     alpha: float
     jobs: int
     keep_going: bool
-    form: Form = field(default_factory=Form)
+    form: SubjectOptions = field(default_factory=SubjectOptions)
     reproducible: bool = False
     forks: bool = False
     quick: bool = False
@@ -92,10 +93,9 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
     if given["forks"] and given["reproducible"]:
         raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
     layouts = [layout_for(routine, size, *deck) for size in sizes]
-    sized = bool(sizes != [None] or given["max_rank"] or given["shape"] or pack)
-    form = Form(
-        **{name: given[name] for name in (*_FORM, "timeout")}, sized=sized, packed=bool(pack)
-    )
+    asked = {name: given[name] for name in options_of(SubjectOptions)}
+    asked |= {"size": given["size"] and sizes, "pack": pack}
+    form = SubjectOptions(**asked)
     chosen, skipped = check_names(given["checks"]), check_names(given["skip"])
     expect, samples = expectation(routine, given["expect"]), given["samples"]
     most = min(map(schedule.most_samples, layouts))
@@ -114,7 +114,7 @@ def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
         expect=expect,
         backend=None if given["backend"] is None else registry.backends[given["backend"]].name,
         left_out=left_out(chosen, skipped),
-        samples=None if samples is None else whole("samples", samples, 1, most),
+        samples=None if samples is None else require_int("samples", samples, 1, most),
         seed=checked_seed(given["seed"]),
         alpha=checked_alpha(given["alpha"]),
         jobs=checked_jobs(given["jobs"]),
@@ -183,12 +183,12 @@ def checked_alpha(alpha: Any) -> float:
 
 
 def checked_seed(seed: Any) -> int:
-    return secrets.randbits(32) if seed is None else whole("the seed", seed, 0, 2**256)
+    return secrets.randbits(32) if seed is None else require_int("the seed", seed, 0, 2**256)
 
 
 def checked_jobs(jobs: Any) -> int:
     if jobs is not None:
-        return whole("jobs", jobs, 1, MAX_JOBS)
+        return require_int("jobs", jobs, 1, MAX_JOBS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

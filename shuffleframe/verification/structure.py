@@ -15,11 +15,11 @@ from shuffleframe.contracts import (
     Subject,
     UsageError,
 )
-from shuffleframe.contracts.text import describe
-from shuffleframe.report import Result
-from shuffleframe.sources.base import Source
-from shuffleframe.sources.target import Target
-from shuffleframe.verification.results import result_of
+from shuffleframe.engine.results import result_of
+from shuffleframe.report.model import Result
+from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.subjects.target import Target
+from shuffleframe.util.text import describe
 
 
 class _Reference(MutableSequence[int]):
@@ -50,7 +50,9 @@ class _Reference(MutableSequence[int]):
 class Inspection:
     """Keeps three culprits apart: the shuffle, a backend, and the check itself."""
 
-    def __init__(self, target: Target, source: Source, seed: int, deterministic: bool) -> None:
+    def __init__(
+        self, target: Target, source: SubjectSource, seed: int, deterministic: bool
+    ) -> None:
         self._source = source
         self._fault: BrokenShuffleError | UsageError | None = None
         self._given: list[list[int]] = []  # the orders that the check in hand has had

@@ -6,23 +6,18 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from shuffleframe import registry
-from shuffleframe.contracts import (
-    BrokenShuffleError,
-    Check,
-    Layout,
-    StructuralCheck,
-    UsageError,
-)
-from shuffleframe.report import Result
-from shuffleframe.sources.base import Source
-from shuffleframe.sources.target import Target
+from shuffleframe.contracts import BrokenShuffleError, Check, Layout, StructuralCheck, UsageError
+from shuffleframe.engine import schedule
+from shuffleframe.engine.checkpoint import Stage
+from shuffleframe.engine.ledger import Ledger
+from shuffleframe.engine.results import GUARDS, broken, conserved, skipped
+from shuffleframe.engine.run import Cut, Progress, Resources, Sampler
+from shuffleframe.report.model import Result
 from shuffleframe.stats import budget
-from shuffleframe.verification import reference, schedule
-from shuffleframe.verification.checkpoint import Stage
+from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.subjects.target import Target
+from shuffleframe.verification import reference
 from shuffleframe.verification.launches import Launcher
-from shuffleframe.verification.ledger import Ledger
-from shuffleframe.verification.results import GUARDS, broken, conserved, skipped
-from shuffleframe.verification.sampling import Cut, Means, Progress, Sampler
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.structure import Inspection
 
@@ -32,7 +27,7 @@ LARGEST_DECK = 4097
 
 @dataclass
 class Trial:
-    source: Source
+    source: SubjectSource
     results: list[Result] = field(default_factory=list)
     samples: int = 0
     seconds: float = 0
@@ -51,7 +46,9 @@ class Trial:
         return [result for result in self.results if result.status == "fail"]
 
 
-def run_trials(target: Target, settings: Settings, means: Means, progress: Progress) -> list[Trial]:
+def run_trials(
+    target: Target, settings: Settings, means: Resources, progress: Progress
+) -> list[Trial]:
     """Try every size, even after one fails, so that the report can name all that do."""
     plans = [settings.samples_for(layout) for layout in settings.layouts]
     usual = min(settings.layouts, key=lambda layout: abs(math.log(layout.size / 52)))
@@ -75,10 +72,10 @@ def run_trials(target: Target, settings: Settings, means: Means, progress: Progr
 
 def _run(
     target: Target,
-    source: Source,
+    source: SubjectSource,
     stage: Stage,
     settings: Settings,
-    means: Means,
+    means: Resources,
     advance: Progress,
     launched: Layout | None,
 ) -> Trial:
@@ -130,7 +127,7 @@ def _compare(trial: Trial, settings: Settings) -> list[Result]:
     return [reference.compared(trial.source, settings.reference, trial.expected, settings.seed)]
 
 
-def _inspect(target: Target, source: Source, settings: Settings) -> list[Result]:
+def _inspect(target: Target, source: SubjectSource, settings: Settings) -> list[Result]:
     deterministic = settings.expect == "deterministic"
     if source.layout.hands is not None and deterministic:
         raise UsageError("an order is compared whole, so --take cannot go with --expect")
@@ -148,7 +145,7 @@ def _inspect(target: Target, source: Source, settings: Settings) -> list[Result]
     return list(Inspection(target, source, settings.seed, deterministic).results(checks, backends))
 
 
-def _planned(source: Source, settings: Settings) -> int:
+def _planned(source: SubjectSource, settings: Settings) -> int:
     samples = settings.samples_for(source.layout)
     return samples if settings.samples or settings.time else source.affordable(samples)
 

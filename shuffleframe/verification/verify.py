@@ -7,20 +7,20 @@ from typing import Any
 from shuffleframe.cards.layouts import Shape
 from shuffleframe.cards.packs import Pack
 from shuffleframe.contracts import UsageError
-from shuffleframe.report import Report
+from shuffleframe.engine.checkpoint import Checkpoint
+from shuffleframe.engine.diagnosis import diagnose as find_causes
+from shuffleframe.engine.parallel.workers import cluster_at
+from shuffleframe.engine.run import Progress, Resources
+from shuffleframe.engine.verdict import featured
+from shuffleframe.report.model import Report
 from shuffleframe.shuffling.routine import RoutineLike
-from shuffleframe.sources.form import Start
-from shuffleframe.sources.program import Program
-from shuffleframe.sources.target import resolve
-from shuffleframe.verification.checkpoint import Checkpoint
-from shuffleframe.verification.diagnosis import diagnose as find_causes
+from shuffleframe.subjects.options import Start
+from shuffleframe.subjects.program.source import Program
+from shuffleframe.subjects.target import resolve
 from shuffleframe.verification.reporting import report_on
-from shuffleframe.verification.sampling import Means, Progress
 from shuffleframe.verification.settings import ALPHA, Names, settings_for
 from shuffleframe.verification.sizes import Sizes
 from shuffleframe.verification.trial import run_trials
-from shuffleframe.verification.verdict import featured
-from shuffleframe.verification.workers import cluster_at
 
 
 def verify(
@@ -36,7 +36,11 @@ def verify(
     pairs: bool = False,
     start: Start | None = None,
     take: int | None = None,
+    ordered: bool | None = None,
     items: str | None = None,
+    setup: str | None = None,
+    key: str | None = None,
+    rng: str | None = None,
     reuse: bool = False,
     container: str | None = None,
     expect: str | None = None,
@@ -106,7 +110,7 @@ def verify(
         settings, progress = settings_for(target.routine, given), progress or _quietly
         saved = Checkpoint(file, target, settings, seeded=seed is not None) if file else None
         settings = saved.settings if saved else settings
-        trials = run_trials(target, settings, Means(cluster, saved), progress)
+        trials = run_trials(target, settings, Resources(cluster, saved), progress)
         lead = featured(trials)
         wanted = diagnose and lead.failures and not trials[-1].interrupted
         causes, notes = find_causes(lead, settings, progress) if wanted else ([], [])

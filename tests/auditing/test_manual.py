@@ -6,10 +6,10 @@ import shlex
 
 import pytest
 
-from shuffleframe.cli.audit import audit
+from shuffleframe.cli.commands.audit import audit
 from shuffleframe.contracts.reader import MAX_LINE
-from shuffleframe.records.request import MAX_POOL
-from tests.logs import CARDS, day, draw, line, pbn, saved, shuffled
+from shuffleframe.logs.options import MAX_POOL
+from tests.dealt_logs import CARDS, day, draw, line, pbn, saved, shuffled
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs/auditing.md").read_text(encoding="utf-8")

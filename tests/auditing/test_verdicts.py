@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import shuffleframe as sf
-from tests.logs import CARDS, SONGS, draw, line, pbn, saved, shuffled
+from tests.dealt_logs import CARDS, SONGS, draw, line, pbn, saved, shuffled
 
 DECK_LIST = [f"spell {kind}" for kind in "abcdefghij"] * 4 + ["land"] * 20
 

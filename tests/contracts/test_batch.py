@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shuffleframe as sf
-from shuffleframe.contracts import simd
+from shuffleframe.util.jit import simd
 from tests.support import fair_orders
 
 batches = st.builds(

@@ -18,7 +18,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.contracts.text import rate
+from shuffleframe.util.text import rate
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.simulated import fair_records

@@ -10,7 +10,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.contracts.text import apart, rate
+from shuffleframe.util.text import apart, rate
 from shuffleframe_plugins.checks import views
 
 BARS = 60  # the most in a plot

@@ -33,7 +33,7 @@ def oriented(columns: Array, mirrored: bool) -> Array:
 
 def decode(columns: Array, mirrored: bool = False) -> Array:
     """The last item names the first draw. Undo that swap among the rest, and go on."""
-    from shuffleframe.contracts import simd
+    from shuffleframe.util.jit import simd
 
     draws = oriented(columns, mirrored)
     _undo_swaps(draws, simd.undo_swaps(draws) if draws.dtype == np.uint8 else 0)

@@ -9,7 +9,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.text import apart
+from shuffleframe.util.text import apart
 from shuffleframe_plugins.checks.counts import CYCLES, DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.checks.tables import MARGIN
 

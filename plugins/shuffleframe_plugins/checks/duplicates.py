@@ -18,7 +18,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.contracts.text import about, counted
+from shuffleframe.util.text import about, pluralize
 
 CAPACITY = 2**22  # 64 MiB; a seed of b bits shows by about 2^(b - 21) shuffles
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin
@@ -108,7 +108,7 @@ class Duplicates(sf.Check):
         if look.layout.hands and look.layout.kinds:
             expected = share * math.comb(look.samples, 2) / possible_orders(look.layout)
         noun, same = ("record", "one") if look.layout.hands else ("shuffle", "order")
-        among = counted(kept, noun) + (" kept for comparison" if share < 1 else "")
+        among = pluralize(kept, noun) + (" kept for comparison" if share < 1 else "")
         summary = f"Of {among}, {repeats:,} repeated an earlier {same}; fair is {about(expected)}."
         if repeats and repeats == look.samples - 1:
             summary = f"All {among} gave the very same {'items' if look.layout.hands else same}."

@@ -7,7 +7,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Tally
-from shuffleframe.contracts.text import about, counted
+from shuffleframe.util.text import about, pluralize
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 
@@ -37,7 +37,7 @@ class Extreme(sf.Check):
     def _untouched(self, count: int, look: sf.Look) -> sf.Finding:
         chance = math.exp(max(-look.layout.log_orders(), -700))
         summary = (
-            f"Of {counted(look.samples, 'shuffle')}, {count:,} left the deck just as it was; "
+            f"Of {pluralize(look.samples, 'shuffle')}, {count:,} left the deck just as it was; "
             f"fair is {about(look.samples * chance)}."
         )
         p_value = float(stats.binomial_tails(count, look.samples, chance))

@@ -14,7 +14,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.text import about
+from shuffleframe.util.text import about
 from shuffleframe_plugins.checks.draws import DECODINGS, READ
 from shuffleframe_plugins.checks.tables import MARGIN
 

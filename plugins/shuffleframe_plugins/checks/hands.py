@@ -16,7 +16,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.contracts.text import rate, sentence
+from shuffleframe.util.text import rate, sentence
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.simulated import LEAST_RECORDS, fair_records, simulated_law
 from shuffleframe_plugins.checks.tables import MARGIN

@@ -12,7 +12,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
-from shuffleframe.contracts.text import counted
+from shuffleframe.util.text import pluralize
 
 SURE = math.log(1e-20)  # an opening is cut to the fewest records that are this unlikely
 
@@ -33,7 +33,7 @@ class SameLaunches(LaunchCheck):
 def _finding(openings: list[Opening], layout: sf.Layout, part: str, kind: str) -> sf.Finding:
     records, same = most_alike(openings, layout)
     log_p = math.log(math.comb(len(openings), same)) + (same - 1) * records * _likeliest(layout)
-    began = "shuffle" if records == 1 else counted(records, "shuffle")
+    began = "shuffle" if records == 1 else pluralize(records, "shuffle")
     summary = f"{same} of {len(openings)} {kind} processes began with the very same {began}."
     if same == 1:
         summary = f"No two of {len(openings)} {kind} processes began with the same {began}."

@@ -12,7 +12,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.text import apart, rate, sentence
+from shuffleframe.util.text import apart, rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import MARGIN
 

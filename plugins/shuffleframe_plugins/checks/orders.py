@@ -8,7 +8,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.contracts.text import rate
+from shuffleframe.util.text import rate
 
 LARGEST = 9  # 362,880 orders
 LEAST_EXPECTED = 20

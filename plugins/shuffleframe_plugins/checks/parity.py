@@ -5,7 +5,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Tally
-from shuffleframe.contracts.text import rate
+from shuffleframe.util.text import rate
 from shuffleframe_plugins.checks import views
 
 

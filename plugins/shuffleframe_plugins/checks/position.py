@@ -9,7 +9,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, HeatMap, Tally
 from shuffleframe.contracts.layout import BINS, TABLE_LIMIT, bin_edges
-from shuffleframe.contracts.text import ordinal, rate, sentence
+from shuffleframe.util.text import ordinal, rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.tables import chi_square, chi_square_applies

@@ -10,7 +10,7 @@ import numpy as np
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Tally
-from shuffleframe.contracts.text import rate, sentence
+from shuffleframe.util.text import rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
 

@@ -9,7 +9,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Tally
 from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.contracts.text import rate
+from shuffleframe.util.text import rate
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.tables import PairTable

@@ -66,7 +66,7 @@ def top_two(batch: sf.Batch) -> Array:
 
 def above(batch: sf.Batch) -> Array:
     """`table[a, b]`, for a < b, counts the records in which a is above b."""
-    from shuffleframe.contracts import simd
+    from shuffleframe.util.jit import simd
 
     table = np.zeros((batch.layout.size,) * 2, np.int64)
     # x86 compares signed bytes in one instruction, and unsigned ones in two.

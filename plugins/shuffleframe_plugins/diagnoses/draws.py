@@ -10,7 +10,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array
-from shuffleframe.contracts.text import listed
+from shuffleframe.util.text import listed
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.naive import could_be_naive
 from shuffleframe_plugins.diagnoses.profile import SURE, Fit, Profile, profile

@@ -6,7 +6,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array
-from shuffleframe.contracts.text import percent
+from shuffleframe.util.text import percent
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, profile
 

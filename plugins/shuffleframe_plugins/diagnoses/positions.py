@@ -8,7 +8,7 @@ import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array
 from shuffleframe.contracts.layout import bin_edges
-from shuffleframe.contracts.text import apart, counted, percent
+from shuffleframe.util.text import apart, percent, pluralize
 from shuffleframe_plugins.diagnoses.draws import partial_loop
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Profile, position_fit, profile
@@ -36,7 +36,7 @@ def _short_reach(seen: Profile) -> str | None:
         missing = np.count_nonzero(rises) * math.comb(size - reach, 2) / size**2
         if missing > 30 and reach <= size - 3 and seen.z("inversions") < -SURE:
             return (
-                f"No item ever came more than {counted(reach, 'place')} {way} than it started, "
+                f"No item ever came more than {pluralize(reach, 'place')} {way} than it started, "
                 f"in a list of {size:,}."
             )
     return None

@@ -8,7 +8,7 @@ from scipy import optimize
 import shuffleframe as sf
 from shuffleframe import stats
 from shuffleframe.contracts import Array
-from shuffleframe.contracts.text import apart, percent
+from shuffleframe.util.text import apart, percent
 from shuffleframe_plugins.checks import duplicates, views
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.diagnoses.fixes import cause

@@ -6,7 +6,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe.contracts.launches import Launches
-from shuffleframe.contracts.text import apart
+from shuffleframe.util.text import apart
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.checks.launches import most_alike
 from shuffleframe_plugins.diagnoses.fixes import cause

@@ -15,7 +15,7 @@ from scipy import optimize
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array
-from shuffleframe.contracts.text import apart, counted
+from shuffleframe.util.text import apart, pluralize
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Profile, profile
 
@@ -29,7 +29,7 @@ def too_few_riffles(case: sf.Case) -> list[sf.Cause]:
     return cause(
         "too-few-riffles",
         f"The starting order survived in {threads} interleaved threads on average, as it does "
-        f"after about {counted(max(round(math.log2(packets)), 1), 'riffle')}; fair is {fair}.",
+        f"after about {pluralize(max(round(math.log2(packets)), 1), 'riffle')}; fair is {fair}.",
     )
 
 

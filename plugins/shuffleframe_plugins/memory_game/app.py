@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Footer, Static
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import counted
+from shuffleframe.util.text import pluralize
 from shuffleframe_plugins.memory_game import palette
 from shuffleframe_plugins.memory_game.rules import Cell, Game, Turn, perfect_moves
 
@@ -154,7 +154,7 @@ class MemoryApp(App[sf.ShuffleframeError]):
 
 def result(game: Game) -> str:
     return (
-        f"Done in {counted(game.moves, 'move')} and {_time(game)}. "
+        f"Done in {pluralize(game.moves, 'move')} and {_time(game)}. "
         f"Perfect play averages {perfect_moves(game.pairs):.1f}."
     )
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import shuffleframe as sf
-from shuffleframe.contracts.values import whole
+from shuffleframe.util.values import require_int
 
 MAX_TILES = 1024
 
@@ -18,8 +18,8 @@ def pairs_board(
     >>> list(pairs_board(2, 3, "faro-out"))
     [[0, 0, 1], [1, 2, 2]]
     """
-    rows, columns = (whole("a board's side", side, 1, MAX_TILES) for side in (rows, columns))
-    pairs, odd = divmod(whole("the number of tiles", rows * columns, 2, MAX_TILES), 2)
+    rows, columns = (require_int("a board's side", side, 1, MAX_TILES) for side in (rows, columns))
+    pairs, odd = divmod(require_int("the number of tiles", rows * columns, 2, MAX_TILES), 2)
     if odd:
         raise sf.UsageError(f"a {rows}x{columns} board leaves a tile over; make one side even")
     board = sf.Grid(

@@ -10,8 +10,8 @@ from numpy.lib import format as npy
 
 import shuffleframe as sf
 from shuffleframe.contracts import Array
-from shuffleframe.contracts.arrays import PIECE_ITEMS, array_rows, check_shape
 from shuffleframe.contracts.reader import MAX_LINE, Block, LogFile, Row, Table
+from shuffleframe.logs.arrays import PIECE_ITEMS, array_rows, check_shape
 
 
 class NpyReader(sf.Reader):

@@ -10,7 +10,7 @@ from typing import Any
 
 import shuffleframe as sf
 from shuffleframe.contracts.reader import LogFile, Row, Table
-from shuffleframe.contracts.text import describe
+from shuffleframe.util.text import describe
 
 MAX_UNPACKED = 2**30  # bytes
 COUNTED = 2000  # rows; enough to tell a log from a sheet of notes

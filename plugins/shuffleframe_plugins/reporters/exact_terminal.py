@@ -14,11 +14,11 @@ from rich.table import Table
 from rich.text import Text
 
 from shuffleframe.contracts.exact import Mixing, Proof, shown
-from shuffleframe.contracts.text import printable
+from shuffleframe.util.text import printable
 from shuffleframe_plugins.reporters import exact_wording as wording
 
 if TYPE_CHECKING:
-    from shuffleframe.report import Report
+    from shuffleframe.report.model import Report
 
 WIDTH = 20  # of the longest bar
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from shuffleframe.contracts.exact import Extreme, Mixing, Proof, shown
-from shuffleframe.contracts.text import abridged, counted
+from shuffleframe.util.text import abridged, pluralize
 
 if TYPE_CHECKING:
-    from shuffleframe.report import Report
+    from shuffleframe.report.model import Report
 
 BARS = 24  # the most orders that a chart names one by one
 CHARTED = 12  # the most items
@@ -21,7 +21,7 @@ def headline(report: Report) -> str:
     if mixing := report.mixing:
         if mixing.at_least is None:
             return "never mixes"
-        return ("" if mixing.enough else "at least ") + counted(mixing.at_least, "repeat")
+        return ("" if mixing.enough else "at least ") + pluralize(mixing.at_least, "repeat")
     if any(proof.result == "broken" for proof in report.proofs):
         return "broken"
     return {"pass": "proved fair", "fail": "proved unfair"}.get(report.verdict, "no proof")

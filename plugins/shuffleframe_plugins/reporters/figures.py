@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from shuffleframe.contracts import HeatMap, Histogram
-from shuffleframe.contracts.text import abridged, percent, printable
+from shuffleframe.util.text import abridged, percent, printable
 from shuffleframe_plugins.reporters.templating import filled
 
 # Blue against orange, and dark against light, survive every common colour blindness.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import percent
+from shuffleframe.util.text import percent
 from shuffleframe_plugins.reporters import exact_wording, wording
 from shuffleframe_plugins.reporters.templating import filled
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import printable
+from shuffleframe.util.text import printable
 from shuffleframe_plugins.reporters import exact_wording, wording
 
 _SPECIAL = re.compile(

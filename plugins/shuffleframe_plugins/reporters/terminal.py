@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import abridged, counted, printable
+from shuffleframe.util.text import abridged, pluralize, printable
 from shuffleframe_plugins.reporters import exact_wording, wording
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.table import Table
     from rich.text import Text
 
-    from shuffleframe.report import Result
+    from shuffleframe.report.model import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow", "skipped": "dim"}
 MORE_FAILURES = 3  # listed after the headline's
@@ -97,7 +97,7 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
     rows = wording.worst_of_each(ran)
     if failed := [each for each in rows if each.status == "fail"]:
         yield _statistics(failed, sizes=len(report.sizes) > 1)
-        yield _text(f"{len(failed)} of {counted(len(rows), 'statistical check')} failed.")
+        yield _text(f"{len(failed)} of {pluralize(len(rows), 'statistical check')} failed.")
     elif rows:
         yield _statistics(rows, sizes=len(report.sizes) > 1)
     if not report.reading:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from shuffleframe.contracts.text import UNPREDICTABLE, counted, listed
+from shuffleframe.util.text import UNPREDICTABLE, listed, pluralize
 from shuffleframe_plugins.reporters import exact_wording
 
 if TYPE_CHECKING:
-    from shuffleframe.report import Report, Result
+    from shuffleframe.report.model import Report, Result
 
 _STATUSES = ("fail", "pass", "skipped")
 
@@ -62,8 +62,8 @@ def score(reports: Sequence[Report]) -> str:
     """The title of an index. A table of mixing that was asked no question has no verdict."""
     verdicts = [each.verdict for each in reports if each.expectation != "none"]
     if not verdicts:
-        return counted(len(reports), "shuffle")
-    return f"{verdicts.count('pass')} of {counted(len(verdicts), 'shuffle')} passed"
+        return pluralize(len(reports), "shuffle")
+    return f"{verdicts.count('pass')} of {pluralize(len(verdicts), 'shuffle')} passed"
 
 
 def caveats(reports: Sequence[Report]) -> list[str]:
@@ -89,7 +89,7 @@ def scope(report: Report) -> str:
     if report.proofs or report.mixing:
         return exact_wording.scope(report)
     if report.reading:
-        return counted(report.samples, "record")
+        return pluralize(report.samples, "record")
     sizes = report.sizes
     if report.shape:
         deck = f"a {'x'.join(map(str, report.shape))} grid"
@@ -97,7 +97,7 @@ def scope(report: Report) -> str:
         deck = f"{len(sizes)} sizes from {min(sizes):,} to {max(sizes):,} items"
     else:
         deck = f"{listed(list(map(str, sizes)) or ['no'])} items"
-    return f"{counted(report.samples, 'shuffle')} of {deck}" if report.samples else deck
+    return f"{pluralize(report.samples, 'shuffle')} of {deck}" if report.samples else deck
 
 
 def fix(report: Report) -> str:

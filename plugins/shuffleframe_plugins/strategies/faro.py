@@ -10,7 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 import shuffleframe as sf
-from shuffleframe.contracts.text import counted
+from shuffleframe.util.text import pluralize
 from shuffleframe_plugins.strategies.faro_arithmetic import destination, faro_order, faro_path
 
 if TYPE_CHECKING:
@@ -77,7 +77,9 @@ class FaroCycle(sf.StructuralCheck):
                 state = "not yet back" if done == length else "back too soon"
                 summary = f"After {done} of {length} shuffles, factory order was {state}."
                 return [sf.Finding(summary, broken=True)]
-        return [sf.Finding(f"Factory order came back after exactly {counted(length, 'shuffle')}.")]
+        return [
+            sf.Finding(f"Factory order came back after exactly {pluralize(length, 'shuffle')}.")
+        ]
 
 
 @sf.hookimpl

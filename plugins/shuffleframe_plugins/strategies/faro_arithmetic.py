@@ -8,7 +8,7 @@ Diaconis, Graham and Kantor, "The mathematics of perfect shuffles", Adv. Appl. M
 import itertools
 from collections.abc import Iterator
 
-from shuffleframe.contracts.values import whole
+from shuffleframe.util.values import require_int
 
 MAX_SIZE = 2**44  # factoring by trial division takes up to a second here
 
@@ -32,7 +32,7 @@ def faro_order(size: int = 52, *, out: bool = True) -> int:
     (8, 52)
     """
     # It is the multiplicative order of 2, which divides Euler's totient.
-    order = base = modulus(whole("the size", size, 1, MAX_SIZE), out)
+    order = base = modulus(require_int("the size", size, 1, MAX_SIZE), out)
     for prime in _primes_of(base):
         order -= order // prime
     for prime in _primes_of(order):
@@ -59,9 +59,9 @@ def faro_path(position: int, to: int = 0, *, size: int = 52) -> str:
     >>> faro_path(6), faro_path(0, to=6)
     ('IOI', 'IIO')
     """
-    size = whole("the size", size, 1, MAX_SIZE)
-    position = whole("the position", position, 0, size - 1)
-    to = whole("the position to reach", to, 0, size - 1)
+    size = require_int("the size", size, 1, MAX_SIZE)
+    position = require_int("the position", position, 0, size - 1)
+    to = require_int("the position to reach", to, 0, size - 1)
     # One faro doubles a position modulo the size, and the other adds 1 as well. So a run of
     # them shifts it left and adds any number of that many bits.
     length = 0

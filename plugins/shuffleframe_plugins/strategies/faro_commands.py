@@ -10,8 +10,8 @@ import click
 import shuffleframe as sf
 from shuffleframe.cli import options
 from shuffleframe.cli.help import Command, heading
-from shuffleframe.contracts.text import abridged, counted
-from shuffleframe.contracts.values import whole
+from shuffleframe.util.text import abridged, pluralize
+from shuffleframe.util.values import require_int
 from shuffleframe_plugins.strategies.faro_arithmetic import MAX_SIZE, faro_order, faro_path
 
 MAX_LISTED = 2**16  # positions, with --all
@@ -60,8 +60,8 @@ def order(sizes: tuple[int, ...], size: int | None, max_rank: int | None, as_jso
         click.echo(
             json.dumps({"size": cards, "out": outs, "in": ins})
             if as_json
-            else f"A deck of {counted(cards, 'card')} is back in order after "
-            f"{counted(outs, 'out-shuffle')} or {counted(ins, 'in-shuffle')}."
+            else f"A deck of {pluralize(cards, 'card')} is back in order after "
+            f"{pluralize(outs, 'out-shuffle')} or {pluralize(ins, 'in-shuffle')}."
         )
 
 
@@ -101,7 +101,7 @@ def path(
 def _deck(size: int | None, max_rank: int | None) -> tuple[int, list[str]]:
     """The number of cards, and their names if they have any."""
     if max_rank is None and size not in (None, 52):
-        return whole("the size", size, 1, MAX_SIZE), []
+        return require_int("the size", size, 1, MAX_SIZE), []
     cards = list(map(str, sf.Deck() if max_rank is None else sf.Deck(max_rank)))
     if size not in (None, len(cards)):
         raise sf.UsageError(f"the size means {size} cards, but the max rank means {len(cards)}")
@@ -143,7 +143,7 @@ def _sentence(row: dict[str, Any]) -> str:
         return f"{mover} is already at {_place(row['to'])}: it needs no shuffle."
     words = ", ".join("in" if move == "I" else "out" for move in row["path"])
     return (
-        f"{mover} reaches {_place(row['to'])} in {counted(row['length'], 'faro')}: "
+        f"{mover} reaches {_place(row['to'])} in {pluralize(row['length'], 'faro')}: "
         f"{row['path']} ({words})."
     )
 

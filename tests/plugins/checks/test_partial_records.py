@@ -12,8 +12,8 @@ from scipy import stats
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cards.card import factory_order
-from shuffleframe.verification.ledger import Ledger
-from shuffleframe.verification.lifting import lift
+from shuffleframe.engine.completion import complete
+from shuffleframe.engine.ledger import Ledger
 from shuffleframe_plugins.checks.duplicates import possible_orders
 
 CARDS = tuple(map(str, factory_order()))
@@ -125,7 +125,7 @@ def test_a_lifted_order_is_whole_and_starts_with_its_record(copies, data):
     kinds = tuple(np.repeat(range(len(copies)), copies).tolist())
     layout = sf.Layout(len(kinds), hands=(1,) * data.draw(st.integers(1, len(kinds))), kinds=kinds)
     records = deal(layout, 5, np.random.default_rng(9))
-    orders = lift(sf.Batch(records, layout), np.random.SeedSequence(0)).orders
+    orders = complete(sf.Batch(records, layout), np.random.SeedSequence(0)).orders
     assert (np.sort(orders) == range(layout.size)).all()
     assert (np.array(kinds)[orders[:, : layout.width]] == records).all()
 

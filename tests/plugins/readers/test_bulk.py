@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shuffleframe.cards import spelling
 from shuffleframe.contracts.reader import OTHER
-from shuffleframe.records import blocks
+from shuffleframe.items import spelling
+from shuffleframe.logs import blocks
 from shuffleframe_plugins.readers import bulk, text
-from tests.logs import CARDS, day, draw, figures, line, refusal, saved, shuffled
+from tests.dealt_logs import CARDS, day, draw, figures, line, refusal, saved, shuffled
 
 WORDS = st.one_of(
     st.integers(0, 10**18 - 1).map(str),

@@ -18,11 +18,11 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe.contracts import reader
-from shuffleframe.records.files import opened
-from shuffleframe.records.request import Request
-from shuffleframe.records.sheet import plain_rows
+from shuffleframe.logs.files import opened
+from shuffleframe.logs.infer.sheet import plain_rows
+from shuffleframe.logs.options import LogOptions
 from shuffleframe_plugins.readers import npy, xlsx
-from tests.logs import CARDS, draw, figures, line, pbn, refusal, saved, shuffled
+from tests.dealt_logs import CARDS, draw, figures, line, pbn, refusal, saved, shuffled
 
 in_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -38,7 +38,7 @@ NUMBERS = tables(st.integers(0, 10**6))
 
 
 def cells_of(name):
-    with opened(name, Request()) as (table, *_):
+    with opened(name, LogOptions()) as (table, *_):
         return [list(row.cells) for row in plain_rows(table)]
 
 
@@ -129,10 +129,10 @@ def test_a_hand_history_gives_only_its_owner_s_first_cards():
     st.sampled_from([".txt", ".txt", ".json", ".jsonl", ".pbn", ".npy", ".xlsx"]),
 )
 def test_no_file_gives_anything_but_records_or_a_usage_error(data, suffix):
-    from shuffleframe.records.log import read
+    from shuffleframe.logs.source import read
 
     with suppress(sf.UsageError):
-        assert read(saved(data, f"log{suffix}"), Request()).records.count > 0
+        assert read(saved(data, f"log{suffix}"), LogOptions()).records.count > 0
 
 
 class Touch:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from shuffleframe.report import write_index
+from shuffleframe.report.model import write_index
 from tests.support import HOSTILE, SAVED, saved, saved_with_hostile_text
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)

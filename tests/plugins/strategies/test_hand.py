@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe.shuffling.routine import parse
-from shuffleframe.sources.strategy import CompiledSource
+from shuffleframe.subjects.strategy import CompiledSource
 from shuffleframe_plugins.strategies import hand
 
 STRATEGIES = hand.shuffleframe_strategies()

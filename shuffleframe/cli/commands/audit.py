@@ -1,0 +1,35 @@
+"""`shuffleframe audit`."""
+
+from typing import Any
+
+import click
+
+import shuffleframe as sf
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.help import Command, heading
+from shuffleframe.cli.runner import answer
+from shuffleframe.logs.options import LogOptions
+
+
+@click.command(cls=Command, short_help="Judge recorded shuffles, deals or draws.")
+@click.argument(
+    "files", nargs=-1, required=True, metavar="FILE...", shell_complete=completion.files
+)
+@options.flags(LogOptions)
+@heading("How hard to look")
+@options.alpha
+@options.plugin
+@options.output
+def audit(files: tuple[str, ...], **settings: Any) -> None:
+    """Read each FILE of shuffles, deals or draws, and say whether they are fair.
+
+    A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx, PBN or a poker hand history, and may be
+    gzipped; - is standard input. Try it with no options: where one is needed, the message names it.
+
+    \b
+    Examples:
+      shuffleframe audit deals.pbn
+      shuffleframe audit draws.csv --columns ball1-ball6 --pool 49
+      shuffleframe audit hands.txt --pack decklist.txt
+    """
+    answer(sf.audit, files, "records", settings, stopped="Stopped before {} was judged.")

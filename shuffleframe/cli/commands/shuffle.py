@@ -1,0 +1,70 @@
+"""`shuffleframe shuffle`."""
+
+import json
+from random import Random
+from typing import Any
+
+import click
+
+from shuffleframe import registry
+from shuffleframe.cards.deck import Deck
+from shuffleframe.cards.grid import in_rows
+from shuffleframe.cards.layouts import items_in
+from shuffleframe.cli import completion, options, table
+from shuffleframe.cli.help import OTHER, Command, heading
+from shuffleframe.cli.streams import muted
+from shuffleframe.shuffling.routine import parse
+
+
+@click.command(cls=Command, short_help="Shuffle a deck and print it.")
+@click.argument(
+    "strategies",
+    nargs=-1,
+    metavar="[STRATEGY]...",
+    shell_complete=completion.names(registry.strategies),
+)
+@heading("What is shuffled")
+@options.deck
+@options.pack
+@options.packs
+@table.backend
+@heading(OTHER)
+@options.seed
+@options.plugin
+@options.as_json
+def shuffle(
+    strategies: tuple[str, ...], backend: str, seed: int | None, as_json: bool, **contents: Any
+) -> None:
+    """Apply each STRATEGY in turn to a new deck, and print it, top card first.
+
+    The default is fisher-yates, with randomness from the operating system.
+
+    \b
+    Examples:
+      shuffleframe shuffle faro-out --max-rank 3
+      shuffleframe shuffle 'riffle*7' cut --seed 1
+      shuffleframe shuffle --pack euchre
+    """
+    routine = parse(",".join(strategies) or "fisher-yates")
+    layout = table.layout_of(routine, **contents)
+    items = items_in(layout)
+    with muted():
+        deck = Deck.of(items, backend)
+        on_board = routine.on_board(layout.shape[1]) if layout.shape else routine
+        with table.blaming(routine):
+            deck.shuffle(on_board, None if seed is None else Random(seed))
+        items = list(deck)
+    if as_json:
+        click.echo(
+            json.dumps(in_rows(items, layout.shape[1]) if layout.shape else items, default=str)
+        )
+        return
+    faces = list(map(table.faces(items).__getitem__, items))
+    click.echo(_board(faces, layout.shape[1]) if layout.shape else table.between(items).join(faces))
+
+
+def _board(faces: list[str], columns: int) -> str:
+    widths = [len(click.unstyle(face)) for face in faces]
+    widest = max(widths)
+    cells = [" " * (widest - width) + face for face, width in zip(faces, widths, strict=True)]
+    return "\n".join(map(" ".join, in_rows(cells, columns)))

@@ -1,0 +1,1 @@
+"""The one run loop: from a source of orders to results, a verdict and a cause."""

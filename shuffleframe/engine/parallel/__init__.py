@@ -1,0 +1,1 @@
+"""Drawing and tallying chunks on threads, in processes or on a cluster."""

@@ -1,0 +1,179 @@
+"""Drawing and tallying in other processes: on this machine, or on a Dask cluster."""
+
+import functools
+import math
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from shuffleframe.contracts import Batch, UsageError
+from shuffleframe.engine.ledger import Entry, Ledger
+from shuffleframe.engine.parallel.threads import keep_memory
+from shuffleframe.engine.schedule import Chunk
+from shuffleframe.engine.source import Source
+from shuffleframe.util.text import describe
+
+CONNECTING = 10  # seconds to wait for a scheduler
+DESERTED = 60  # seconds to wait for a cluster that has no worker
+
+_one_at_a_time = threading.Lock()
+
+
+class Workers(ABC):
+    @abstractmethod
+    def slots(self) -> int:
+        """How many bundles they can work on at once."""
+
+    @abstractmethod
+    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
+        """A future of `tally_bundle`."""
+
+    def entry(self, future: Any) -> Entry | None:
+        """Its result, or None if that has not come after a short wait."""
+        try:
+            if (error := future.exception(timeout=0.2)) is None:
+                # A result may yet be lost with the last worker, before it is fetched.
+                entry: Entry = future.result(timeout=DESERTED)
+                return entry
+        except TimeoutError:
+            return None
+        raise error
+
+    def close(self) -> None:  # noqa: B027
+        """The run at one size is over."""
+
+
+class Processes(Workers):
+    """New interpreters. A fork would copy the subject's locks and threads half way."""
+
+    def __init__(self, jobs: int) -> None:
+        import loky
+
+        self._jobs = jobs
+        self._pool = loky.ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),))
+
+    def slots(self) -> int:
+        return self._jobs
+
+    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
+        return self._pool.submit(tally_bundle, payload, bundle)
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class Cluster(Workers):
+    """Dask gives the work of a lost worker to another."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._slots = client, 0
+        self._asked, self._staffed = -math.inf, math.inf
+
+    def slots(self) -> int:
+        if (now := time.monotonic()) > self._asked + 1:  # workers come and go
+            self._slots, self._asked = sum(self._client.nthreads().values()), now
+            self._staffed = now if self._slots else min(self._staffed, now)
+        if now > self._staffed + DESERTED and not self._slots:
+            raise UsageError(f"it has had no worker for {DESERTED} seconds")
+        return max(self._slots, 1)
+
+    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
+        return self._client.submit(tally_bundle, payload, bundle, pure=False)
+
+
+@contextmanager
+def cluster_at(address: str | None, client: Any) -> Iterator[Cluster | None]:
+    """The cluster that was asked for, if any. A client that the user opened is left open."""
+    if address is None:
+        if not (client is None or hasattr(client, "nthreads")):
+            raise UsageError(f"client must be a dask.distributed.Client, not {client!r:.80}")
+        yield None if client is None else Cluster(client)
+        return
+    if client is not None or not address:  # with no address, Dask would start a cluster
+        raise UsageError("give either a scheduler's address, such as tcp://host:8786, or a client")
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError(
+            'a cluster needs Dask: in the shuffleframe folder, run pip install ".[cluster]"'
+        ) from None
+    try:
+        client = Client(address, timeout=CONNECTING, set_as_default=False)
+    except Exception as error:
+        raise UsageError(f"cannot reach a Dask scheduler at {address}: {describe(error)}") from None
+    with client:
+        yield Cluster(client)
+
+
+def payload(source: Source, ledger: Ledger) -> bytes:
+    """All that a worker needs. The user's own modules travel inside; installed ones by name."""
+    import cloudpickle
+
+    known = cloudpickle.list_registry_pickle_by_value()
+    own = {
+        module
+        for name, module in list(sys.modules.items())
+        if name not in known and _is_users(name, module)
+    }
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps((source, ledger.blank())))
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _is_users(name: str, module: object) -> bool:
+    names = vars(module) if type(module) is ModuleType else {}
+    file, package = Path(names.get("__file__") or ""), name.partition(".")[0]
+    return (
+        file.suffix == ".py"
+        and names.get("__name__") == name
+        and package not in {"shuffleframe", "shuffleframe_plugins", *sys.stdlib_module_names}
+        and not {"site-packages", "dist-packages"} & set(file.parts)
+    )
+
+
+def tally_bundle(payload: bytes, bundle: list[Chunk]) -> Entry:
+    """What a worker runs."""
+    with _one_at_a_time:
+        source, ledger = _opened(payload)
+
+    def tally(chunk: Chunk) -> Entry:
+        if source.parallel:
+            orders = source.draw(chunk)
+        else:
+            with _one_at_a_time:  # a function may seed a generator that all threads share
+                orders = source.draw(chunk)
+        return ledger.tally(Batch(orders, source.layout, chunk.start), chunk.seed)
+
+    return ledger.merged([tally(chunk) for chunk in bundle])
+
+
+@functools.lru_cache(2)
+def _opened(payload: bytes) -> tuple[Source, Ledger]:
+    keep_memory()
+    opened: tuple[Source, Ledger] = pickle.loads(payload)
+    return opened

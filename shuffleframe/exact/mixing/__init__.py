@@ -1,0 +1,1 @@
+"""How far from uniform a deck is after so many repeats of a shuffle."""

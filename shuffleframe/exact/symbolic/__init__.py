@@ -1,0 +1,1 @@
+"""Running a function down every branch of its random choices."""

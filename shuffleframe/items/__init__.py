@@ -1,0 +1,1 @@
+"""Reading items: their spellings, lists of them, pools and sorted hands."""

@@ -1,0 +1,230 @@
+"""The pool that a log's records come from: as the user gave it, or as the records show it."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from shuffleframe.cards.packs import items_of
+from shuffleframe.contracts import Array, UsageError
+from shuffleframe.items.spelling import CARDS
+from shuffleframe.logs.codes import Codes
+from shuffleframe.logs.options import MAX_POOL, LogOptions
+from shuffleframe.logs.spool import Spool
+from shuffleframe.util.text import abridged, listed, pluralize
+
+COVERED = 12  # draws of each item, after which another would hardly have gone unseen
+DENSE = 0.9  # of a range of numbers, for the rest to count as missing from it
+UNSEEN = 1e-4
+FROM_ZERO = 0.3  # of its fair rate; a rarer 0 stands for an entry that was lost
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The code of each item, in the starting order. `inferred` if only the draws vouch for it."""
+
+    items: Array
+    codes: Codes
+    inferred: bool = False
+
+    @cached_property
+    def values(self) -> Array:
+        """The different codes, in order of first appearance: a record holds indices into these."""
+        return self.items[np.sort(np.unique(self.items, return_index=True)[1])]
+
+    @cached_property
+    def _lookup(self) -> Array:
+        """Negative codes index from the end. What is not in the pool gets the next index."""
+        lookup = np.full(
+            MAX_POOL + 1 + self.codes.labels,
+            len(self.values),
+            np.uint8 if len(self.values) < 256 else np.uint32,
+        )
+        lookup[self.values] = np.arange(len(self.values))
+        return lookup
+
+    def index(self, records: Array) -> Array:
+        return self._lookup.take(records)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(map(self.codes.name, self.values.tolist()))
+
+    @property
+    def numbered(self) -> bool:
+        """Whether it is a range of numbers."""
+        return bool(self.values.min() >= 0 and np.ptp(self.values) == len(self.values) - 1)
+
+    @property
+    def has_an_order(self) -> bool:
+        """Numbers and cards come sorted; titles hardly start in the order of the alphabet."""
+        return all(code >= 0 or self.codes.is_card(code) for code in self.values.tolist())
+
+    def __str__(self) -> str:
+        size, kinds = len(self.items), len(self.values)
+        if self.numbered:
+            what = f"the numbers {self.values.min():,} to {self.values.max():,}"
+        elif set(self.labels) == set(CARDS):
+            what = "the 52 cards"
+        else:
+            noun = "card" if all(map(self.codes.is_card, self.values.tolist())) else "item"
+            what = f"{kinds:,} different {noun}s" if size > kinds else pluralize(size, noun)
+        return what if size == kinds else f"{size:,} items, repeating {what}"
+
+
+def census(spool: Spool, codes: Codes) -> tuple[Array, Array]:
+    """The codes that occur, and how often each does. A row of one item is a placeholder."""
+    counts = np.zeros(0, np.int64)
+    for piece in spool:
+        rows = piece.items
+        if spool.width > 2 and (rows[:, 0] == rows[:, 1]).any():
+            varied = (rows != rows[:, :1]).any(axis=1)
+            rows = rows[varied] if varied.any() else rows
+        more = np.bincount(rows.ravel().astype(np.intp) + codes.labels, minlength=len(counts))
+        more[: len(counts)] += counts
+        counts = more
+    return np.flatnonzero(counts) - codes.labels, counts[counts > 0]
+
+
+def common_items(records: Array) -> Array | None:
+    """The items that most of several records share, as whole orders do."""
+    rows = Counter(row.tobytes() for row in np.sort(records))
+    row, count = rows.most_common(1)[0] if rows else (b"", 0)
+    return (
+        np.frombuffer(row, records.dtype)
+        if count > max(len(records) / 2, 1) and records.shape[1] > 1
+        else None
+    )
+
+
+def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
+    if options.pack is not None:
+        return np.array(codes.of(items_of(options.pack, "--pack")))
+    if not options.pool:
+        return None
+    sample = spool.sample()
+    if (sample < 0).mean() > 0.5:
+        example = codes.name(int(sample[sample < 0][0]))[:40]
+        raise UsageError(f"--pool is for numbers, but it holds {example!r}; use --pack")
+    zeros = np.count_nonzero(sample == 0) > FROM_ZERO * sample.size / options.pool
+    return np.arange(options.pool) + (not zeros or (sample == options.pool).any())
+
+
+def settle(options: LogOptions, spool: Spool, codes: Codes, shared: Array | None) -> Pool:
+    """`shared` holds the items of a whole order, if the records are such orders."""
+    items, inferred, packs = given(options, spool, codes), False, options.packs
+    start = (
+        None if options.start is None else np.array(codes.of(items_of(options.start, "--start")))
+    )
+    if items is None and start is not None and not options.ranks:
+        items = start
+    elif items is None and shared is not None:
+        items, packs = _complete(shared, codes, options), None  # they show every pack
+    elif items is None:
+        items, inferred = _infer(spool, codes)
+    if packs and not (items is start and len(np.unique(start)) < len(start)):
+        if len(items) * packs > MAX_POOL:
+            raise UsageError(f"the packs hold more items than the limit of {MAX_POOL:,}")
+        items = np.tile(items, packs)
+    if start is None or options.ranks:
+        return Pool(_in_order(items, codes), codes, inferred)
+    start = np.tile(start, max(len(items) // len(start), 1))
+    if not np.array_equal(np.sort(start), np.sort(items)):
+        raise UsageError("--start must hold just the items of the pool, each as often")
+    return Pool(start, codes)
+
+
+def _in_order(items: Array, codes: Codes) -> Array:
+    """Sorted; whole packs lie one on another."""
+    values, copies = np.unique(items, return_counts=True)
+    if values[0] < 0:
+        order = sorted(range(len(values)), key=lambda at: codes.rank(int(values[at])))
+        values, copies = values[order], copies[order]
+    return np.tile(values, copies[0]) if np.ptp(copies) == 0 else values.repeat(copies)
+
+
+def _complete(shared: Array, codes: Codes, options: LogOptions) -> Array:
+    """An order that lacks a few of a range of numbers, or of the 52 cards, has lost them."""
+    seen = np.unique(shared)
+    if seen[0] >= 0 and len(seen) >= DENSE * seen[-1]:
+        missing = np.setdiff1d(np.arange(min(seen[0], 1), seen[-1]), seen)
+    elif len(seen) > 48 and all(map(codes.is_card, seen.tolist())):
+        missing = np.setdiff1d(codes.of(CARDS), seen)
+    else:
+        return shared
+    if len(missing) and not options.skip_bad:
+        raise missing_entry(missing, codes)
+    return shared
+
+
+def missing_entry(missing: Array, codes: Codes) -> UsageError:
+    names = abridged(listed([codes.name(code) for code in missing[:20].tolist()]), 200)
+    return UsageError(
+        f"an entry is missing: {names} {'appears' if len(missing) == 1 else 'appear'} nowhere. "
+        "Restore what was lost, or add --skip-bad to judge the order of the rest"
+    )
+
+
+def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
+    from scipy import special
+
+    seen, counts = census(spool, codes)
+    cards = np.array([codes.is_card(code) for code in seen.tolist()] if seen[0] < 0 else [False])
+    typical = float(
+        np.median(counts.repeat(np.minimum(counts, 100)) if len(seen) < 10**5 else counts)
+    )
+    # A slip of the pen must not join the pool, where it would look like an item that is too rare.
+    stray = (counts <= max(typical / 20, 1)) & (special.pdtr(counts, typical) * len(seen) < 0.01)
+    stray |= (seen == 0) & (counts < FROM_ZERO * typical) & (special.pdtr(counts, typical) < UNSEEN)
+    if cards.any() and counts[~cards].sum() <= max(counts.sum() / 200, 1):
+        return _cards(seen[cards], int(counts.sum()), codes), False
+    if spool.width == 1:  # sums of dice, or classes of hand, were never equally likely
+        raise _ask(spool, seen, False)
+    if (ranks := _ranks(seen[~stray], codes)) is not None:
+        return ranks, True
+    core, numbers = seen[~stray], counts[seen >= 0].sum() > counts.sum() / 2
+    if typical < COVERED or len(core) <= spool.width:
+        raise _ask(spool, seen, numbers)
+    if not numbers:
+        return core, True
+    core = core[core >= 0]
+    if len(core) < DENSE * core[-1] and len(core) < DENSE * (np.ptp(core) + 1):
+        raise _ask(spool, seen, numbers)
+    return np.arange(core[0] if core[0] > 2 else min(core[0], 1), core[-1] + 1), True
+
+
+def _ranks(seen: Array, codes: Codes) -> Array | None:
+    """A pack, if the items are its thirteen ranks with no suits, as blackjack is logged."""
+    names = {codes.name(code).upper().replace("T", "10") for code in seen[:14].tolist()}
+    return seen.repeat(4) if len(seen) == 13 and names == {c[:-1] for c in CARDS} else None
+
+
+def _cards(seen: Array, draws: int, codes: Codes) -> Array:
+    """The 52, unless whole ranks are so absent that the pack must be a shorter one."""
+    ranks = {codes.name(code)[:-1] for code in seen.tolist()}
+    absent = [card[:-1] for card in CARDS[:13] if card[:-1] not in ranks]
+    if absent and math.comb(13, len(absent)) * (1 - len(absent) / 13) ** draws < UNSEEN:
+        raise UsageError(
+            f"no card of rank {listed(absent)} appears, so the pack may be a short one; name it "
+            "with --pack (standard, short, piquet, euchre, spanish, or a file)"
+        )
+    return np.array(codes.of(CARDS))
+
+
+def _ask(spool: Spool, seen: Array, numbers: bool) -> UsageError:
+    if spool.width == 1:
+        return UsageError(
+            "each row holds one item. Add --one-order if they are a single order; --rows or "
+            "--group-by if they are several; or --pool or --pack if each is a draw of its own"
+        )
+    if numbers:
+        return UsageError(
+            f"the records do not settle what they were drawn from (the largest number is "
+            f"{seen[-1]:,}); say it with --pool N, for 1 to N, or list it with --pack FILE"
+        )
+    return UsageError(
+        f"the records do not settle what they were drawn from ({pluralize(len(seen), 'item')} "
+        "appear, and there may be more); list them all in a file, and give it as --pack FILE"
+    )

@@ -1,0 +1,1 @@
+"""Every refusal of a log: what looks like bias and is not."""

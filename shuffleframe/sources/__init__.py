@@ -1,1 +1,0 @@
-"""Sources: whatever yields batches of orders."""

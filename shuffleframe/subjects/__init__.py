@@ -1,0 +1,1 @@
+"""Code as a source: strategies, Python callables and programs."""

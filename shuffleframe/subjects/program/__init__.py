@@ -1,0 +1,1 @@
+"""A program that prints shuffles as a source."""

@@ -1,0 +1,1 @@
+"""A Python function, method or class as a source."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of shuffles: text, numbers, files, processes and compiling."""

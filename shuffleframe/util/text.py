@@ -1,0 +1,81 @@
+"""Wording that the host and its plugins share."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+UNPREDICTABLE = (
+    "Statistics cannot show that a generator is unpredictable. Where money is at stake, it must "
+    "draw from the operating system (in Python, random.SystemRandom)."
+)
+
+
+def percent(share: float, figures: int = 3) -> str:
+    """A share in words: 0.01923 is 1.92%."""
+    return f"{Decimal(f'{100 * share:.{figures}g}'):,f}%"
+
+
+def apart(seen: float, fair: float) -> tuple[str, str]:
+    """Two numbers, with as few decimals as show how they differ."""
+    for decimals in range(2, 9):
+        if seen == fair or abs(seen - fair) >= 5 * 10**-decimals:
+            break
+    return f"{seen:,.{decimals}f}", f"{fair:,.{decimals}f}"
+
+
+def rate(seen: float, fair: float) -> str:
+    """'2.6% of the time; fair is 1.92%', with more figures where three would look alike."""
+    shown = percent(seen), percent(fair)
+    if seen != fair and shown[0] == shown[1]:
+        low, high = apart(100 * seen, 100 * fair)
+        shown = f"{low}%", f"{high}%"
+    return f"{shown[0]} of the time; fair is {shown[1]}"
+
+
+def about(expected: float) -> str:
+    """An expected count."""
+    return "none" if expected < 0.005 else f"about {expected:,.{2 if expected < 10 else 0}f}"
+
+
+def ordinal(number: int) -> str:
+    suffixes = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number:,}{suffixes.get(number % 10, 'th')}"
+
+
+def pluralize(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """a, b and c."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def abridged(text: str, limit: int = 600) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 50]} ... {text[-45:]}"
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    if text.replace("\n", "").isprintable():  # as nearly always, and a page is long
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that there is no such name, and suggest the nearest."""
+    names = sorted(known)
+    message = f"there is no {kind} {abridged(name, 100)!r}"
+    if nearest := difflib.get_close_matches(name[:100].lower(), names, n=1):
+        return f"{message}; did you mean {nearest[0]!r}?"
+    return f"{message}; choose from {abridged(', '.join(names))}" if names else message
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one line."""
+    return abridged(f"{type(error).__name__}: {error}".removesuffix(": "))
+
+
+def sentence(text: str) -> str:
+    """Start with a capital if the first word is our own "item", and never change a label."""
+    return "I" + text[1:] if text.startswith(("item ", "items ")) else text
