@@ -14,12 +14,12 @@ import numpy as np
 
 from shuffleframe import registry
 from shuffleframe.auditing.conclusion import avoids_the_last, conclude
-from shuffleframe.cards.packs import Pack as Items
 from shuffleframe.contracts import Batch, Case, Cause, Check, UsageError
 from shuffleframe.engine import schedule
 from shuffleframe.engine.completion import worth_completing
 from shuffleframe.engine.ledger import Ledger
 from shuffleframe.engine.parallel.threads import in_order
+from shuffleframe.items.lists import Pack as Items
 from shuffleframe.logs.files import is_path
 from shuffleframe.logs.options import LogOptions
 from shuffleframe.logs.source import Log, read

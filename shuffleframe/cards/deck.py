@@ -2,24 +2,26 @@
 
 import copy
 import warnings
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from random import Random, SystemRandom
 from typing import Any, Self, TypeVar, overload
 
 from shuffleframe import registry
 from shuffleframe.cards.card import factory_order
-from shuffleframe.cards.dealing import BRIDGE_SEATS, dealt, seats_of
-from shuffleframe.cards.packs import Pack, shoe, unpacked
 from shuffleframe.cards.sorting import sort_cards
 from shuffleframe.contracts import Backend, EmptyDeckError, UsageError
+from shuffleframe.items.lists import Pack, read_pack, shoe
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import RoutineLike, as_routine
 from shuffleframe.util.text import pluralize
 from shuffleframe.util.values import require_int
 
 Name = TypeVar("Name", bound=Hashable)
+T = TypeVar("T")
 
+MAX_PLAYERS = 2**16
+BRIDGE_SEATS = "NESW"
 _MOST = 2**64  # cards that can be asked for; the deck's own size is the true limit
 _SYSTEM = SystemRandom()
 
@@ -47,7 +49,7 @@ class Deck:
     ) -> None:
         if pack is not None and max_rank != 13:
             raise UsageError("a pack says what the cards are, so it takes no max_rank")
-        cards = factory_order(max_rank) if pack is None else unpacked(pack)
+        cards = factory_order(max_rank) if pack is None else read_pack(pack)
         self._open(shoe(cards, packs), backend, seed)
 
     @classmethod
@@ -85,10 +87,10 @@ class Deck:
         return f"<Deck {self}>"
 
     def __copy__(self) -> Self:
-        twin = type(self).__new__(type(self))
-        vars(twin).update(vars(self), _indices=self.backend.factory(list(self._order())))
-        twin._rng = copy.copy(self._rng)
-        return twin
+        other = type(self).__new__(type(self))
+        vars(other).update(vars(self), _indices=self.backend.factory(list(self._order())))
+        other._rng = copy.copy(self._rng)
+        return other
 
     def copy(self) -> Self:
         """A deck in the same order, on the same backend, that changes on its own."""
@@ -208,7 +210,7 @@ class Deck:
         del self._indices[position]
 
     def _require(self, count: int | None, action: str = "") -> int:
-        """The number of cards that are wanted, if the deck has so many."""
+        """Return the number of cards that are wanted. Raise if the deck has fewer."""
         count = 1 if count is None else require_int("the number of cards", count, 0, _MOST)
         if count > len(self):
             deck = f"a deck of {pluralize(len(self), 'card')}" if len(self) else "an empty deck"
@@ -226,7 +228,7 @@ class Deck:
         return rng
 
     def _order(self) -> Iterator[int]:
-        """The indices, and one more at most: a broken backend's may never end."""
+        """Iterate over the indices, and one more at most: a broken backend's may never end."""
         return islice(self._indices, len(self._items) + 1)
 
     def _at(self, position: int) -> Any:
@@ -234,3 +236,29 @@ class Deck:
 
     def _swap(self, a: int, b: int) -> None:
         self._indices[a], self._indices[b] = self._indices[b], self._indices[a]
+
+
+def seats_of(players: int | Iterable[Hashable]) -> Sequence[Hashable]:
+    """Return the players' names, or their numbers from 0."""
+    if not isinstance(players, Iterable):
+        return range(require_int("the number of players", players, 1, MAX_PLAYERS))
+    seats = list(players)
+    if not seats or len(set(seats)) < len(seats):
+        raise UsageError(f"the players need a different name each, not {players!r:.80}")
+    return seats
+
+
+def dealt(cards: list[T], players: int, block: int) -> list[list[T]]:
+    """Go round the table, `block` cards at a time; the last round gives what is still due.
+
+    >>> dealt(list("abcdefghij"), 2, 3)
+    [['a', 'b', 'c', 'g', 'h'], ['d', 'e', 'f', 'i', 'j']]
+    """
+    if block == 1:
+        return [cards[seat::players] for seat in range(players)]
+    hands: list[list[T]] = [[] for _ in range(players)]
+    for start in range(0, len(cards), players * block):
+        size = min(block, (len(cards) - start) // players)
+        for seat, hand in enumerate(hands):
+            hand += cards[start + seat * size : start + (seat + 1) * size]
+    return hands

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from shuffleframe.cards.card import factory_order
-from shuffleframe.cards.packs import read_item, shoe
 from shuffleframe.contracts import Layout, UsageError
+from shuffleframe.items.lists import shoe
+from shuffleframe.items.spelling import parse_item
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.util.values import require_int
 
@@ -55,7 +56,7 @@ def layout_for(
 
 def items_in(layout: Layout) -> list[Any]:
     """A new deck's cards, numbers or names, the top one first."""
-    faces = [*map(read_item, layout.labels)] if layout.labels else range(layout.size)
+    faces = [*map(parse_item, layout.labels)] if layout.labels else range(layout.size)
     return [faces[kind] for kind in layout.kinds or range(layout.size)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from shuffleframe.cards.card import Card, Suit
-from shuffleframe.cards.dealing import BRIDGE_SEATS
+from shuffleframe.cards.deck import BRIDGE_SEATS
 
 HEADER = "% PBN 2.1\n% EXPORT\n"
 

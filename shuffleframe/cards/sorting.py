@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from shuffleframe.cards.card import JOKER, SUITS, Card, Rank, Suit
-from shuffleframe.cards.packs import read_item
 from shuffleframe.contracts import UsageError
+from shuffleframe.items.spelling import parse_item
 from shuffleframe.util.text import unknown
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def sort_key(
     joker = (3,) if (jokers == "last") != descending else (-1,)
 
     def key(item: Any) -> tuple[Any, ...]:
-        item = read_item(item) if isinstance(item, str) else item
+        item = parse_item(item) if isinstance(item, str) else item
         if item is JOKER:
             return joker
         if not isinstance(item, Card):

@@ -7,7 +7,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from shuffleframe import registry
-from shuffleframe.cards.packs import PACKS
+from shuffleframe.items.lists import PACKS
 
 Completer = Callable[[click.Context, click.Parameter, str], list[CompletionItem]]
 

@@ -11,9 +11,9 @@ import click
 from shuffleframe import registry
 from shuffleframe.cards.card import JOKER, Card, Suit
 from shuffleframe.cards.layouts import layout_for
-from shuffleframe.cards.packs import unpacked
 from shuffleframe.cli import completion, options
 from shuffleframe.contracts import BrokenShuffleError, Layout, ShuffleframeError
+from shuffleframe.items.lists import read_pack
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.util.text import describe, printable
 
@@ -43,7 +43,7 @@ def strategy(default: str, purpose: str) -> Callable[[options.F], options.F]:
 
 
 def layout_of(routine: Routine | None, pack: str | None, **options: Any) -> Layout:
-    return layout_for(routine, pack=None if pack is None else unpacked(pack, "--pack"), **options)
+    return layout_for(routine, pack=None if pack is None else read_pack(pack, "--pack"), **options)
 
 
 @contextmanager

@@ -1,67 +1,239 @@
-"""Reading the items of a pack from a line of text or a file."""
+"""The one reader of lists of items: what `--pack` and `--start` take, in every command."""
 
+import csv
+import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from shuffleframe import registry
+from shuffleframe.cards.card import JOKER, Card, factory_order
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, LogFile
-from shuffleframe.items.spelling import fold, kind_of, split_labels, split_plain
+from shuffleframe.items.spelling import (
+    fold,
+    is_standard,
+    kind_of,
+    normalize_caseless,
+    normalize_item,
+    parse_item,
+    spell,
+    split_labels,
+    split_plain,
+    split_words,
+)
+from shuffleframe.loading import attribute, borrowed
+from shuffleframe.util.text import abridged, describe, listed
+from shuffleframe.util.values import require_int
+
+Pack = str | os.PathLike[str] | Iterable[Any]  # a name, a file, some text, or the items themselves
 
 MAX_PACK = 2**22
+MAX_START = 2**24
 DECK_LINES = 200  # more than a card game's deck list has
 
 _RANGE = re.compile(r"\s*(\d{1,18})(?:-|\.\.)(\d{1,18})\s*")
-_COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?P<name>\S.*)", re.I)
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?!of )(?P<name>\S.*)", re.I)
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})", re.I)
 _PRINTING = re.compile(r" \([A-Z0-9]{3,5}\)( \S+)?$")  # a deck list's set and collector number
 _SIDEBOARD = re.compile(r"(//\s*)?(sideboard[\W\d]*$|sb: )", re.I)
 _SECTION = re.compile(r"[^\W\d][^\d:(]*(\(\d+\):?|:\s*\d*)")  # "Creatures (24)", "Energy: 12"
 _HEADINGS = ("deck", "main", "maindeck", "main deck", "mainboard", "card", "name", "item", "title")
+_QUOTED_CELL = re.compile(r'(?<![^,;|\t]) *"([^"]*)"(?![^,;|\t])')
+_UNDECODED = re.compile(r"\\x[89a-f][0-9a-f]")  # as LogFile spells out a byte that is not UTF-8
 
 
-def from_line(line: str) -> list[str]:
-    """Numbers and cards with anything between them, a range, or names between separators.
+def _without(*ranks: int) -> tuple[Card, ...]:
+    return tuple(card for card in factory_order() if card.rank not in ranks)
 
-    >>> from_line("as kh Joker"), from_line("1-3"), from_line("Old Maid, Baker")
-    (['as', 'kh', 'Joker'], ['1', '2', '3'], ['Old Maid', 'Baker'])
+
+PACKS: dict[str, tuple[Hashable, ...]] = {
+    "standard": factory_order(),
+    "jokers": (*factory_order(), JOKER, JOKER),
+    "short": _without(*range(2, 6)),
+    "piquet": _without(*range(2, 7)),
+    "euchre": _without(*range(2, 9)),
+    "pinochle": _without(*range(2, 9)) * 2,
+    "spanish": _without(10),
+    "canasta": (*factory_order(), JOKER, JOKER) * 2,
+}
+
+
+def read_pack(pack: Pack, option: str = "the pack") -> tuple[Any, ...]:
+    """Return a pack's items in the order given. Written cards become Cards, and numbers ints."""
+    if (objects := _imported(pack, MAX_PACK)) is not None:
+        items = [parse_item(spell(each)) for each in objects]
+    elif isinstance(pack, str | os.PathLike):
+        first: dict[int | str, Hashable] = {}  # an item keeps its first spelling
+        names = _names(pack, option, MAX_PACK, keep_names=False)
+        items = [first.setdefault(normalize_caseless(name), parse_item(name)) for name in names]
+    elif isinstance(pack, Iterable):
+        items = list(pack)
+    else:
+        raise UsageError(f"{option} must be a name, a file or some items, not {pack!r:.80}")
+    _check_size(len(items), option, MAX_PACK)
+    return tuple(items)
+
+
+def items_of(pack: Pack, option: str) -> list[str]:
+    """Return the name of each item of a pack."""
+    return list(map(str, read_pack(pack, option)))
+
+
+def read_start(start: Pack) -> list[Any]:
+    """Return the items to hand to code: its own objects, ints, or names just as they were spelt."""
+    items = _imported(start, MAX_START)
+    if items is None and isinstance(start, str | os.PathLike):
+        if os.path.exists(start):  # noqa: PTH110 (pathlib raises on a long list of items)
+            start = Path(start)  # even if a pack has the same name
+        names = _names(start, "the start", MAX_START, keep_names=True)
+        _check_start(names)
+        items = [each if isinstance(each := normalize_item(name), int) else name for name in names]
+    elif items is None:
+        items = list(start)  # type: ignore[arg-type]
+    _check_size(len(items), "the start", MAX_START)
+    return items
+
+
+def shoe(items: tuple[Any, ...], packs: int) -> tuple[Any, ...]:
+    """Stack several copies of a pack."""
+    packs = require_int("packs", packs, 1, MAX_PACK)
+    _check_size(len(items) * packs, "the packs together", MAX_PACK)
+    return items * packs
+
+
+def _check_size(count: int, option: str, most: int) -> None:
+    if not 2 <= count <= most:
+        found = "more" if count > most else count
+        raise UsageError(f"{option} must have from 2 to {most:,} items, not {found}")
+
+
+def _check_start(names: list[str]) -> None:
+    """Refuse a name that is probably no item, since the code would be blamed for losing it."""
+    if garbled := next(filter(_UNDECODED.search, names), None):
+        raise UsageError(f"cannot read {abridged(garbled, 80)} in the start: save it as UTF-8 text")
+    if len(names) > 2 and not _is_plain(names[0]) and all(map(_is_plain, names[1:])):
+        raise UsageError(
+            f"in the start, {abridged(names[0], 80)!r} is not a number or a card as the rest are. "
+            "Leave out any heading"
+        )
+
+
+def _is_plain(name: str) -> bool:
+    """Whether a name is that of a number, a card or a joker."""
+    item = normalize_item(name)
+    return is_standard(item) or item == str(JOKER)
+
+
+def _imported(listing: Pack, most: int) -> list[Any] | None:
+    """Return the objects that `file.py:NAME` or `module:NAME` holds; None for any other list."""
+    if not isinstance(listing, str | os.PathLike) or os.path.exists(listing):  # noqa: PTH110
+        return None
+    text = os.fspath(listing)
+    place, _, dotted = text.rpartition(":")
+    is_module = place.replace(".", "_").isidentifier() and _kinds(text) != {"card"}
+    is_code = is_module or place.endswith(".py") or os.path.isfile(place)  # noqa: PTH113
+    if not (is_code and dotted.replace(".", "_").isidentifier()):
+        return None
+    with borrowed(place) as module:
+        found = attribute(module, dotted, place)
+        try:
+            # An Enum of cards can be called, but is meant to be listed.
+            items = found if hasattr(type(found), "__iter__") or not callable(found) else found()
+            return list(islice(items, most + 1))
+        except (Exception, SystemExit) as error:
+            raise UsageError(f"cannot list {text}: {describe(error)}") from None
+
+
+def _names(listing: str | os.PathLike[str], option: str, most: int, keep_names: bool) -> list[str]:
+    """Return the names in a named pack, a file or a line of text.
+
+    With `keep_names`, what may be one item's name is not taken apart: neither "6-6" nor the
+    "2 Intro" of a numbered list. Code is handed those names, and must get them whole.
     """
-    if ends := _RANGE.fullmatch(line):
-        return list(map(str, range(int(ends[1]), int(ends[2]) + 1)[: MAX_PACK + 1]))
-    if _kinds(line) in ({"card"}, {"number"}):
-        return split_plain(line)
-    separator = next((each for each in "\t;|," if each in line), None)
-    return [item.strip() for item in split_labels(line, separator) if item.strip()]
+    if isinstance(listing, str) and listing.lower() in PACKS:
+        return list(map(str, PACKS[listing.lower()]))
+    text = os.fspath(listing)
+    if os.path.exists(text):  # noqa: PTH110
+        try:
+            return _from_lines(_entries(islice(_lines(Path(text)), most + 1)), most, keep_names)
+        except (OSError, EOFError, UnicodeError, zlib.error) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise UsageError(f"{option} {text}: cannot read it: {reason}") from None
+        except UsageError as error:
+            raise UsageError(f"{option} {text}: {error}") from None
+    names = _from_lines([*filter(None, map(str.strip, text.splitlines()))], most, keep_names)
+    has_suffix = Path(text[-20:]).suffix[1:].isalpha() and not _separator(text)
+    if len(names) < 2 or (has_suffix and not Path(names[0]).suffix):  # as "my cards.txt"
+        raise UsageError(
+            f"there is no file {text[:100]} to read {option} from. It is no list of items either, "
+            f"and none of {listed([*PACKS])}"
+        )
+    return names
 
 
-def from_file(path: Path) -> list[str]:
-    """A line of items, an item a line, rows of cards or numbers, or a deck list."""
-    try:
-        lines = _entries(islice(_lines(LogFile(path)), MAX_PACK + 1))
-    except (OSError, EOFError, zlib.error) as error:
-        raise UsageError(f"cannot read it: {getattr(error, 'strerror', 0) or error}") from None
+def _from_lines(lines: list[str], most: int, keep_names: bool) -> list[str]:
+    """Read a range, rows of numbers or cards, one line of labels, a deck list, or a name a line."""
+    if len(lines) == 1 and (ends := _RANGE.fullmatch(lines[0])):
+        return list(map(str, range(int(ends[1]), int(ends[2]) + 1)[: most + 1]))
+    words = [word for line in lines for word in split_words(line)] if keep_names else []
+    if len(words) > 1:
+        if all(map(_is_plain, words)):
+            return words
+    elif _are_plain_rows(lines):
+        return [name for line in lines for name in split_plain(line)]
     if len(lines) == 1:
-        return from_line(lines[0])
-    # Two numbers on each line are a count and an item.
-    plain = {"number" if lines and len(split_plain(lines[0])) > 2 else "card"}
-    if all(_kinds(line) == plain for line in lines):
-        return [item for line in lines for item in split_plain(line)]
-    return _counted(lines) or lines
+        return _labels(lines[0])
+    lines = [_QUOTED_CELL.sub(r"\1", line) for line in lines]
+    if keep_names and (_are_numbered(lines) or all(map(_is_plain, lines))):
+        return lines
+    return _deck_list(lines) or lines
+
+
+def _are_plain_rows(lines: list[str]) -> bool:
+    """Whether the lines hold only cards or only numbers. Two numbers are a count and an item."""
+    may_be_counted = len(lines) > 1 and len(split_plain(lines[0])) <= 2
+    allowed = [{"card"}] if may_be_counted else [{"card"}, {"number"}]
+    return any(all(_kinds(line) == kinds for line in lines) for kinds in allowed)
 
 
 def _kinds(line: str) -> set[str]:
     return {"card" if fold(item) == "joker" else kind_of(item) for item in split_plain(line)}
 
 
-def _lines(file: LogFile) -> Iterator[str]:
-    if file.suffix not in (".json", ".npy", ".xlsx"):
-        if "\0" in file.opening():
-            raise UsageError("it is not text")
+def _separator(line: str) -> str | None:
+    unquoted = re.sub(r'"[^"]*"', "", line)
+    return next((each for each in "\t;|," if each in unquoted), None)
+
+
+def _labels(line: str) -> list[str]:
+    """Split a line at its tabs, semicolons, bars or commas; failing those, at its spaces."""
+    separator = _separator(line)
+    if '"' in line and not line.startswith(("[", "(", "{")):
+        (names,) = csv.reader([line], delimiter=separator or " ", skipinitialspace=True)
+    else:
+        names = split_labels(line, separator)
+    return [re.sub(r"^'(.*)'$", r"\1", name.strip()) for name in names if name.strip()]
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """Yield a file's lines of text, or the rows of the one list in JSON, .npy or .xlsx."""
+    file = LogFile(path)
+    if not path.is_file():  # a pipe, which can be read only once
+        with path.open(encoding="utf-8-sig") as pipe:
+            yield from pipe
+    elif file.suffix in (".json", ".npy", ".xlsx"):
+        yield from _rows(file)
+    elif "\0" in file.opening():
+        raise UsageError("it is not text")
+    else:
         yield from (line for _, line in file.lines())
-        return
+
+
+def _rows(file: LogFile) -> Iterator[str]:
     tables = registry.readers[file.suffix[1:]].tables(file)
     if len(tables) != 1:
         raise UsageError(f"it must hold one list of items, not {len(tables)}")
@@ -73,43 +245,52 @@ def _lines(file: LogFile) -> Iterator[str]:
 
 
 def _entries(written: Iterator[str]) -> list[str]:
-    """Without blank lines, comments, a heading or a sideboard."""
-    bare = [each.strip(" \t\n,;").replace('"', "") for each in written]
-    deck_list = 2 * len(_counts(bare)) > sum(map(bool, bare[:DECK_LINES]))
+    """Leave out blank lines, comments, headings and a sideboard."""
+    bare = [each.strip(" \t\n,;") for each in written]
+    is_deck_list = 2 * len(_counts(bare)) > sum(map(bool, bare[:DECK_LINES]))
     lines: list[str] = []
     for at, line in enumerate(bare):
-        if _SIDEBOARD.match(line) or (deck_list and not line and _at_sideboard(bare, at)):
+        text = line.replace('"', "")
+        if _SIDEBOARD.match(text) or (is_deck_list and not text and _at_sideboard(bare, at)):
             break
-        section = deck_list and _SECTION.fullmatch(line)
-        heading = section or (not lines and fold(line) in _HEADINGS)
-        if line and not heading and not line.startswith(("# ", "//")):
+        is_section = is_deck_list and _SECTION.fullmatch(text)
+        is_heading = is_section or (not lines and fold(text) in _HEADINGS)
+        if text and not is_heading and not text.startswith(("# ", "//")):
             lines.append(line)
     return lines
 
 
 def _counts(lines: list[str]) -> list[int]:
-    found = (_COUNT_FIRST.fullmatch(line[:1000]) for line in lines[:DECK_LINES])
+    """Return the number that opens each line, where one does."""
+    found = (_COUNT_FIRST.fullmatch(line[:1000].replace('"', "")) for line in lines[:DECK_LINES])
     return [int(each["count"]) for each in found if each]
 
 
 def _at_sideboard(lines: list[str], blank: int) -> bool:
-    """After 60 cards and a blank line, up to 15 more are a sideboard."""
+    """Whether a blank line has 60 cards before it, and at most 15 after it."""
     short = len(lines) < DECK_LINES
     return short and sum(_counts(lines[:blank])) == 60 and sum(_counts(lines[blank:])) <= 15
 
 
-def _counted(lines: list[str]) -> list[str]:
-    """A deck list: "4 Lightning Bolt", "4x Lightning Bolt" or "Lightning Bolt,4" on every line."""
+def _are_numbered(lines: list[str]) -> bool:
+    """Whether the lines' numbers go up one at a time, and so are no counts."""
     for pattern in _COUNT_FIRST, _COUNT_LAST:
-        found = [pattern.fullmatch(line[:1000]) for line in lines]
-        entries = [each for each in found if each]
+        found = (pattern.fullmatch(line[:1000]) for line in lines[:DECK_LINES])
+        numbers = [int(each["count"]) for each in found if each]
+        if len(numbers) > 1:
+            return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    return False
+
+
+def _deck_list(lines: list[str]) -> list[str]:
+    """Expand "4 Island", "4x Island" or "Island,4" on every line; else return nothing."""
+    for pattern in _COUNT_FIRST, _COUNT_LAST:
+        found = [pattern.fullmatch(line[:1000].replace('"', "")) for line in lines]
+        entries = [(_PRINTING.sub("", each["name"]), int(each["count"])) for each in found if each]
         if len(entries) > 1 and all(found[1:]):  # the first may be a header
-            if sum(int(each["count"]) for each in entries) > MAX_PACK:
+            if sum(count for _, count in entries) > MAX_PACK:
                 raise UsageError(f"it has more items than the limit of {MAX_PACK:,}")
-            names = (_PRINTING.sub("", each["name"]) for each in entries)
-            return [
-                n for n, each in zip(names, entries, strict=True) for _ in range(int(each["count"]))
-            ]
+            return [name for name, count in entries for _ in range(count)]
         if len(entries) > 0.8 * len(lines):
             raise UsageError(f"{lines[found.index(None, 1)][:60]!r} has no count, as the rest do")
     return []

@@ -1,16 +1,25 @@
-"""Items as people write them: the spellings of a number or a card, and lists of items."""
+"""The spellings of a number, a card or a label, and how a line splits into them."""
 
 import functools
 import re
 import unicodedata
+from collections.abc import Hashable, Iterable
+from typing import Any
 
-from shuffleframe.cards.card import Card, Rank, Suit, factory_order
+from shuffleframe.cards.card import JOKER, Card, Rank, Suit, factory_order
 
 CARDS = tuple(map(str, factory_order()))
+CARD_PLACES: dict[Hashable, int] = {card: place for place, card in enumerate(CARDS)}
+HOLES = {"undefined", "null", "nan", "none", "nil"}  # what a shuffle that overran leaves behind
+SEPARATORS = " \t\r\n,;|[](){}'\""
 
+_CARD_OBJECTS = {str(card): card for card in (*factory_order(), JOKER)}
+_WORD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
 _NUMBER = re.compile(r"(?:np\.\w+\()?\+?(-?\d{1,30})(?:\.0*)?\)?")
 _FLOAT = re.compile(r"\d(\.\d{1,30})?e\+?\d{1,2}")  # as numpy.savetxt writes whole numbers
 _CARD = re.compile(r"(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤][\ufe0e\ufe0f]?")
+# Only a symbol may come first: C2 is a label.
+_SUIT_FIRST = re.compile(r"(?P<suit>[♣♦♥♠♧♢♡♤])[\ufe0e\ufe0f]?(?P<rank>10|[2-9tjqka])")
 _RUN = re.compile(f"(?:{_CARD.pattern})++")
 _SUITS = re.compile(r"\.".join(["([2-9tjqka]{0,13})"] * 4))  # a hand as bridge players write it
 _BETWEEN = re.compile(r"[\s,;|/+:\[\]{}'\"]+|(?<=\w)[-\u2013](?=\w)|\s[-\u2013]\s|^\(|\)$")
@@ -22,13 +31,17 @@ _NOTHING = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "-", "?"])
 
 
 def fold(text: str) -> str:
-    """Without the differences of case, spacing and Unicode form that people do not see."""
+    """Remove the differences of case, spacing and Unicode form that people do not see."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 @functools.lru_cache(2**16)
-def identify(text: str) -> int | str:
-    """A whole number, a card's usual name, or a folded label."""
+def normalize_item(text: str) -> int | str:
+    """Return the whole number or the card that some text spells. Any other label keeps its case.
+
+    >>> [normalize_item(text) for text in ("07", "7.0", "Th", "♥10", "Ten of Hearts", "Help!")]
+    [7, 7, '10H', '10H', '10H', 'Help!']
+    """
     plain = fold(text).strip("'\"")
     if number := _NUMBER.fullmatch(plain):
         return int(number[1])
@@ -36,24 +49,79 @@ def identify(text: str) -> int | str:
         return int(float(plain))
     if _CARD.fullmatch(plain):
         return str(Card.parse(plain))
-    if _CARD.fullmatch(plain[1:] + plain[:1]) and not plain[0].isalpha():  # ♠A; but C2 is a label
-        return str(Card.parse(plain[1:] + plain[:1]))
+    if suit_first := _SUIT_FIRST.fullmatch(plain):
+        return str(Card.parse(suit_first["rank"] + suit_first["suit"]))
     rank, _, suit = plain.replace("_", " ").replace(" of ", " ").partition(" ")
     if rank in _RANK_WORDS and suit in _SUIT_WORDS:
         return str(Card(_RANK_WORDS[rank], _SUIT_WORDS[suit]))
-    return plain
+    return str(JOKER) if plain == "joker" else text.strip()
+
+
+@functools.lru_cache(2**16)
+def normalize_caseless(text: str) -> int | str:
+    """Like `normalize_item`, but fold a label too: in a log, "Wren" and "wren" are one item."""
+    item = normalize_item(text)
+    return item if is_standard(item) else fold(text).strip("'\"")
+
+
+def is_standard(item: Hashable) -> bool:
+    """Whether a normalized item is a number or a card, and so needs no list to be known."""
+    return isinstance(item, int) or item in CARD_PLACES
 
 
 def kind_of(text: str) -> str:
-    """One of "number", "card" and "label"; or "" where nothing is written."""
-    item = identify(text)
+    """Return "number", "card" or "label"; or "" where nothing is written."""
+    item = normalize_caseless(text)
     if isinstance(item, int):
         return "number"
-    return "" if item in _NOTHING else "card" if item in CARDS else "label"
+    if item in _NOTHING:
+        return ""
+    return "card" if item in CARD_PLACES else "label"
+
+
+def parse_item(text: str) -> Hashable:
+    """Return the int, the Card or the joker that some text spells; else the text itself."""
+    item = normalize_item(text)
+    return item if isinstance(item, int) else _CARD_OBJECTS.get(item, text)
+
+
+def spell(item: Any) -> str:
+    """Write an item as text. A dict, a tuple or an object with no text is spelt by its parts.
+
+    >>> spell({"suit": "Spades", "rank": "Ace"}), spell(("red", 7)), spell(None)
+    ('AS', 'red 7', 'None')
+    """
+    kind: Any = type(item)
+    if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
+        item = getattr(item, "__dict__", item)
+    if not isinstance(item, dict | list | tuple):
+        return str(item)
+    values = item.values() if isinstance(item, dict) else item
+    parts = [str(value) for value in values if value is not None]
+    if len(parts) == 2:
+        for text in " ".join(parts), " ".join(reversed(parts)):
+            if (card := normalize_item(text)) in CARD_PLACES:
+                return str(card)
+    return " ".join(parts)
+
+
+def in_fixed_order(items: Iterable[Any]) -> list[Any]:
+    """Sort items of any type, so that their order owes nothing to a shuffle."""
+    items = list(items)
+    if all(isinstance(item, str) and normalize_item(item) in CARD_PLACES for item in items):
+        return sorted(items, key=lambda item: CARD_PLACES[normalize_item(item)])
+    if all(isinstance(item, int | float) for item in items):
+        return sorted(items)
+    return sorted(items, key=repr)
+
+
+def split_words(line: str) -> list[str]:
+    """Split at spaces, commas, semicolons, bars, brackets and quotes."""
+    return _WORD.findall(line)
 
 
 def split_plain(cell: str) -> list[str]:
-    """Numbers or cards, with anything between them; cards may run together."""
+    """Split numbers or cards that have anything between them. Cards may run together."""
     items = []
     for word in filter(None, _BETWEEN.split(cell.strip())):
         lower = word.lower()
@@ -70,7 +138,7 @@ def split_plain(cell: str) -> list[str]:
 
 
 def split_labels(cell: str, separator: str | None) -> list[str]:
-    """Labels between separators, or in a list as Python prints one."""
+    """Split labels at a separator, or read them from a list as Python prints one."""
     cell = cell.strip()
     if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
         cell = cell[1:-1].strip()

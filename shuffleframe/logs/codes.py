@@ -1,11 +1,11 @@
-"""One code for each item, however it is spelt."""
+"""The integer codes in which a log's items are stored, however they were spelt."""
 
 import re
 from collections.abc import Sequence
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
-from shuffleframe.items.spelling import CARDS, identify
+from shuffleframe.items.spelling import CARDS, normalize_caseless
 from shuffleframe.logs.options import MAX_POOL
 
 
@@ -14,7 +14,7 @@ def is_blank(cell: Cell) -> bool:
 
 
 class Codes(dict[str, int]):
-    """Each spelling's code: a small number stands for itself; other items count down from -1."""
+    """Maps a spelling to its code. A small number is its own code; others count down from -1."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class Codes(dict[str, int]):
         self._items: list[tuple[int | str, str]] = []  # with the first spelling of each
 
     def __missing__(self, text: str) -> int:
-        item = identify(text)
+        item = normalize_caseless(text)
         if isinstance(item, int) and 0 <= item <= MAX_POOL:
             code = item
         elif (code := self._codes.get(item, 0)) == 0:
@@ -37,6 +37,7 @@ class Codes(dict[str, int]):
 
     @property
     def labels(self) -> int:
+        """The number of items that have a negative code."""
         return len(self._items)
 
     def of(self, items: Sequence[str]) -> list[int]:
@@ -49,7 +50,7 @@ class Codes(dict[str, int]):
         return code < 0 and self._items[~code][0] in CARDS
 
     def rank(self, code: int) -> tuple[int, int | list[str]]:
-        """Sorts numbers by value, cards as in a new deck, and "track 2" before "track 10"."""
+        """Return a key that sorts numbers by value, cards as in a new deck, "A2" before "A10"."""
         item = code if code >= 0 else self._items[~code][0]
         if isinstance(item, int):
             return 0, item

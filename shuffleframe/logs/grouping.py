@@ -8,7 +8,7 @@ import numpy as np
 
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Cell, Row
-from shuffleframe.items.spelling import fold, identify
+from shuffleframe.items.spelling import fold, normalize_caseless
 from shuffleframe.logs.infer.columns import Columns
 from shuffleframe.logs.infer.sheet import Sheet, survey
 from shuffleframe.logs.options import MAX_POOL, LogOptions
@@ -67,7 +67,7 @@ def _last_sharing(rows: list[list[str]]) -> Array:
     seen: dict[int | str, int] = {}
     last = np.full(len(rows), -1)
     for at, row in enumerate(rows):
-        items = list(map(identify, row))
+        items = list(map(normalize_caseless, row))
         last[at] = max((seen.get(item, -1) for item in items), default=-1)
         seen |= dict.fromkeys(items, at)
     return last

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from shuffleframe.cards.packs import PACKS, Pack
 from shuffleframe.contracts import UsageError
+from shuffleframe.items.lists import PACKS, Pack
 from shuffleframe.util.options import Heading, option
 from shuffleframe.util.text import unknown
 from shuffleframe.util.values import count, require_int

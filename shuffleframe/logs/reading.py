@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shuffleframe.contracts import Layout
 from shuffleframe.logs.gather import UNEVEN, Gathering
 from shuffleframe.logs.infer.columns import Columns, describe
-from shuffleframe.logs.infer.pool import Pool
+from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.util.text import abridged, listed, pluralize
 
@@ -37,7 +37,7 @@ def _choices(found: Gathering) -> Iterator[str]:
         yield "each value is an item's position"
 
 
-def contents(count: int, layout: Layout, pool: Pool) -> str:
+def contents(count: int, layout: Layout, pool: LogPool) -> str:
     if layout.hands is None:
         each = "a whole order of"
     elif layout.ordered or len(layout.hands) == 1:
@@ -49,7 +49,7 @@ def contents(count: int, layout: Layout, pool: Pool) -> str:
     return f"{pluralize(count, 'record')}, {'each ' * (count > 1)}{each} {pool}."
 
 
-def asides(found: Gathering, layout: Layout, pool: Pool) -> Iterator[str]:
+def asides(found: Gathering, layout: Layout, pool: LogPool) -> Iterator[str]:
     if pool.inferred:
         yield "The pool is taken from what was drawn; if it is larger, give --pool or --pack."
     mostly_seen = layout.ordered and 2 * layout.width >= layout.size

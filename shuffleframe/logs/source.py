@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from shuffleframe.cards.packs import items_of
 from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.items.hands import arrangement
+from shuffleframe.items.lists import items_of
 from shuffleframe.logs import grouping, reading, selection
 from shuffleframe.logs.files import opened
 from shuffleframe.logs.gather import Gathering
 from shuffleframe.logs.infer import pool as pools
 from shuffleframe.logs.infer.columns import choose
-from shuffleframe.logs.infer.pool import Pool
+from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.infer.sheet import survey
-from shuffleframe.logs.infer.sorting import arrangement
 from shuffleframe.logs.options import MAX_POOL, LogOptions
 from shuffleframe.logs.spool import Piece, Spool
 from shuffleframe.logs.traps import patterns, pool_change
@@ -78,7 +78,7 @@ def _in_sequence(found: Gathering) -> Spool:
     return spool
 
 
-def _records(found: Gathering, spool: Spool) -> tuple[Pool, Spool]:
+def _records(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
     options, sample = found.options, spool.sample()
     shared = pools.common_items(found.untaken if options.take else sample)
     if options.packs and shared is not None and len(set(shared.tolist())) == len(shared):
@@ -108,7 +108,7 @@ def _could_be_whole(record: Array) -> bool:
     return len(record) > 1 and (record.min() < 0 or len(record) >= pools.DENSE * record.max())
 
 
-def _one_order(found: Gathering, spool: Spool) -> tuple[Pool, Spool]:
+def _one_order(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
     options, faults = found.options, found.faults
     if spool.width > 1 and spool.count > 1:
         raise UsageError("--one-order reads one column; say which with --columns")
@@ -160,7 +160,7 @@ def _entries(found: Gathering, items: Array, lines: Array) -> Array:
     return keep
 
 
-def _layout(found: Gathering, spool: Spool, pool: Pool) -> tuple[Layout, str]:
+def _layout(found: Gathering, spool: Spool, pool: LogPool) -> tuple[Layout, str]:
     options, table = found.options, found.sheet.table
     if len(pool.values) < 2:
         raise UsageError("its items are all the same, so there is nothing to judge")
@@ -175,20 +175,11 @@ def _layout(found: Gathering, spool: Spool, pool: Pool) -> tuple[Layout, str]:
         check_cut(found, spool.width, pool)
     named = how.hands == found.groups and len(found.columns.indices) == len(found.groups)
     seats = tuple(map(found.sheet.name, found.columns.indices)) if named else ()
-    layout = Layout(
-        len(pool.items),
-        hands=how.hands,
-        kinds=tuple(pool.index(pool.items).tolist())
-        if len(pool.values) < len(pool.items)
-        else None,
-        labels=pool.labels,
-        seats=seats if seats and all(seats) else None,
-        start_known=options.start is not None or options.ranks or pool.has_an_order,
-    )
+    layout = replace(pool.layout(), hands=how.hands, seats=seats if seats and all(seats) else None)
     return layout, how.words
 
 
-def _past_the_traps(found: Gathering, spool: Spool, pool: Pool, layout: Layout) -> Spool:
+def _past_the_traps(found: Gathering, spool: Spool, pool: LogPool, layout: Layout) -> Spool:
     options, faults = found.options, found.faults
     if not options.order_by:
         patterns.check_sequence(spool, layout)

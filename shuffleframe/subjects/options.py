@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from shuffleframe.cards.layouts import MAX_SIZE, Shape
-from shuffleframe.cards.packs import PACKS, Pack
 from shuffleframe.contracts import UsageError
+from shuffleframe.items.lists import PACKS, Pack
 from shuffleframe.util.options import Heading, option
 from shuffleframe.util.text import unknown
 from shuffleframe.util.values import count, counts, require_int

@@ -1,17 +1,19 @@
-"""The items of a subject that brings its own: finding them, and reading records of them."""
+"""What code and programs share when they bring their own items: a pilot, and what it settles."""
 
 import copy
 import itertools
 import math
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+
+import numpy as np
 
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.engine.source import Source
-from shuffleframe.items.hands import runs_of
-from shuffleframe.items.words import HOLES, normalize_item
-from shuffleframe.shuffling.conservation import not_conserved
+from shuffleframe.items.hands import DEALS, Hands, arrangement, sorted_by_code
+from shuffleframe.items.pool import Pool
+from shuffleframe.items.spelling import HOLES, normalize_item
 from shuffleframe.subjects.first_k import first_of
 from shuffleframe.subjects.identical import Faces
 from shuffleframe.subjects.options import SubjectOptions
@@ -23,54 +25,11 @@ Values = list[Hashable]
 
 SURETY = 25  # a fair shuffle hides an item from the pilot with a chance of about e^-25
 MAX_FOUND = 2**14  # items in a pool that must be pieced together from short records
-LABEL = 60
-
-
-class Pool:
-    """Some items in their order before the shuffle, if that is `known`. Several may be equal."""
-
-    def __init__(self, start: Values, known: bool, name: Callable[[Hashable], str] = str) -> None:
-        self.values, self._known, self._name = start, known, name
-        self.index = {value: kind for kind, value in enumerate(dict.fromkeys(start))}
-        self._copies = Counter(start)
-        self.distinct = len(self.index) == len(start)
-
-    def layout(self, shape: tuple[int, int] | None) -> Layout:
-        numbered = list(self.index) == list(range(len(self.index)))
-        return Layout(
-            len(self.values),
-            kinds=None if self.distinct else tuple(self.index[each] for each in self.values),
-            labels=None if numbered else tuple(self._name(each)[:LABEL] for each in self.index),
-            shape=shape,
-            start_known=self._known,
-        )
-
-    def record(self, values: Values, width: int) -> list[int]:
-        """The class of each value, if these are `width` of the pool's items."""
-        try:
-            record = [self.index[value] for value in values]
-        except KeyError:
-            raise self._fault(values, width) from None
-        fits = len(set(record)) == width if self.distinct else Counter(values) <= self._copies
-        if len(record) != width or not fits:
-            raise self._fault(values, width)
-        return record
-
-    def _fault(self, values: Values, width: int) -> BrokenShuffleError:
-        due = self.values
-        if width < len(due):  # what was not drawn is not lost
-            due = list((Counter(values) & self._copies).elements())
-        summary = f"The shuffle gave {pluralize(len(values), 'item')}, not {width:,}."
-        if Counter(due) != Counter(values):
-            summary = str(not_conserved(due, values, self._label))  # type: ignore[arg-type]
-        return BrokenShuffleError(summary, output=abridged(" ".join(map(self._name, values))))
-
-    def _label(self, value: Hashable) -> str:
-        return f"item {value}" if isinstance(value, int) else self._name(value)
+MAX_LABEL = 60  # characters
 
 
 class PooledSource(SubjectSource):
-    """A source whose layout is known only once it has shown its items."""
+    """A source whose layout is known only once a pilot of shuffles has shown its items."""
 
     patience = 60
 
@@ -80,13 +39,13 @@ class PooledSource(SubjectSource):
         self._pack: Values = (
             [*map(normalize_item, layout.distinct().labels or ())] if options.packed else []
         )
-        self._pool = Pool([], known=False)
+        self._pool = Pool([], start_known=False)
         self._hands: tuple[int, ...] = ()  # the sizes of the lists that are joined into a record
         self._whole = False  # whether it gives all its items, even if only some are taken
 
     def _settle(self, pool: Pool, pilot: list[Values]) -> None:
         """Take this pool, unless the pilot shows that the user meant something else."""
-        size, lengths = len(pool.values), {len(values) for values in pilot}
+        size, lengths = len(pool.items), {len(values) for values in pilot}
         if self._options.sized and size != self.layout.size:
             raise UsageError(f"there are {size:,} items, but the options say {self.layout.size:,}")
         if size < 2:
@@ -96,10 +55,14 @@ class PooledSource(SubjectSource):
         if not self._take and are_hands(pilot) and 2 * max(lengths) <= size:
             raise only_some(max(lengths), size)
         self._pool, self._whole = pool, lengths == {size}
-        self.layout = first_of(pool.layout(self.layout.shape), self._take)
-        self._ignore_sorted_order(pilot, lengths)
+        plain_numbers = list(pool.values) == list(range(len(pool.values)))
+        labels = None if plain_numbers else tuple(label[:MAX_LABEL] for label in pool.labels)
+        whole = replace(pool.layout(), labels=labels, shape=self.layout.shape)
+        self.layout = first_of(whole, self._take)
+        if hands := self._unordered_hands(pilot):
+            self.layout = replace(self.layout, hands=hands)
         if not pool.distinct and self._copies == 1:
-            kinds = len(pool.index)
+            kinds = len(pool.values)
             self.notes += (
                 f"Its {size:,} items are of {pluralize(kinds, 'kind')}: some are equal.",
             )
@@ -122,32 +85,59 @@ class PooledSource(SubjectSource):
         self._copies = 1
         return False
 
-    def _ignore_sorted_order(self, pilot: list[Values], lengths: set[int]) -> None:
-        width = self.layout.width
-        sizes = self._hands or ((width,) if self._take and lengths == {width} else ())
-        ends = itertools.accumulate(sizes)
-        taken = [size for size, end in zip(sizes, ends, strict=True) if end <= width]
-        runs = runs_of(pilot, taken, self._pool.index) + (1,) * (width - sum(taken))
-        if len(runs) < width:
-            self.layout = replace(self.layout, hands=runs)
-            self.notes += ("Its hands came sorted, so only which items they hold was judged.",)
+    def _unordered_hands(self, pilot: list[Values]) -> Hands | None:
+        """Return the hands within which order is not judged: by the user's word, or as sorted."""
+        width, ordered = self.layout.width, self._options.ordered
+        records = []
+        for values in pilot:
+            with suppress(BrokenShuffleError):  # it is reported when the records are read
+                records.append(self._record(values))
+        if ordered or not records:
+            return None
+        ends = sorted(
+            {0, width, *(end for end in itertools.accumulate(self._hands) if end < width)}
+        )
+        groups = tuple(np.diff(ends).tolist())
+        if ordered is False:
+            return arrangement(np.array(records), self._pool, groups, ordered=False).hands
+        if (
+            len(groups) == 1
+            and width not in self._hands[:1]
+            and any(len(values) > width for values in pilot)
+        ):
+            return None  # the top of a longer order is no hand
+        hands = sorted_by_code(np.array(records), self._pool, groups)
+        if hands and width == self.layout.size and not self._hands:
+            if max(hands) < 4 and len(records) < DEALS:
+                return None  # chance could do that
+            raise UsageError(
+                f"each shuffle is made of {len(hands):,} sorted runs. If those are hands that were "
+                "sorted after the deal, add --unordered; if it should be one random order, add "
+                "--ordered"
+            )
+        if hands:
+            self.notes += (
+                "Its hands came sorted, so only which items they hold was judged. If their order "
+                "is meant to be random, add --ordered.",
+            )
+        return hands
 
     def _as_laid_out(self, records: Array) -> Array:
+        """Sort each hand whose order is not judged, in place."""
         if not self.layout.ordered:
-            for a, b in itertools.pairwise(
-                itertools.accumulate(self.layout.hands or (), initial=0)
-            ):
-                records[:, a:b].sort()
+            for hand in np.split(records, np.cumsum(self.layout.hands or ())[:-1], axis=1):
+                hand.sort()
         return records
 
     def _record(self, values: Values) -> list[int]:
         return self._pool.record(values[: self._take], self.layout.width)
 
     def _packed(self, start: Values) -> Values:
-        """A start that lists one pack stands for all of them."""
+        """Repeat a start that lists one pack, if there are several packs."""
         return start * self._copies if len(set(map(value_of, start))) == len(start) else start
 
     def _identified(self, record: list[int]) -> list[int]:
+        """Turn a record into an order of distinct items, taking equal ones in turn."""
         kinds = self.layout.kinds
         return Faces(kinds).identify(record, self.layout.label) if kinds else record
 
@@ -184,6 +174,7 @@ def are_hands(pilot: Sequence[Values]) -> bool:
 
 
 def only_some(length: int, size: int) -> UsageError:
+    """Build the error for a subject that gives a few of its items, with no --take."""
     return UsageError(
         f"each shuffle gave {length:,} of {size:,} items. If that is meant, as for a dealt hand "
         f"or a dropped batch, add --take {length}; if not, it is losing items"

@@ -9,9 +9,9 @@ from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
-from shuffleframe.cards.packs import unpacked
 from shuffleframe.contracts import Layout, StructuralCheck, UsageError
 from shuffleframe.engine import schedule
+from shuffleframe.items.lists import read_pack
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.options import SubjectOptions
 from shuffleframe.subjects.program.source import Program
@@ -86,7 +86,7 @@ class Settings:
 def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
     """From the arguments of `verify`, by name."""
     sizes = chosen_sizes(given["size"], given["sweep"])
-    pack = None if given["pack"] is None else unpacked(given["pack"], "--pack")
+    pack = None if given["pack"] is None else read_pack(given["pack"], "--pack")
     deck = [given[name] for name in ("max_rank", "shape", "packs", "pairs")] + [pack]
     if len(sizes) > 1 and (given["shape"] or given["max_rank"]):
         raise UsageError("a shape or a max rank fixes the size, so it cannot go with several")

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from shuffleframe.cards.layouts import Shape
-from shuffleframe.cards.packs import Pack
 from shuffleframe.contracts import UsageError
 from shuffleframe.engine.checkpoint import Checkpoint
 from shuffleframe.engine.diagnosis import diagnose as find_causes
 from shuffleframe.engine.parallel.workers import cluster_at
 from shuffleframe.engine.run import Progress, Resources
 from shuffleframe.engine.verdict import featured
+from shuffleframe.items.lists import Pack
 from shuffleframe.report.model import Report
 from shuffleframe.shuffling.routine import RoutineLike
 from shuffleframe.subjects.options import Start

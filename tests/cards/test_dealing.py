@@ -10,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 import shuffleframe as sf
 from shuffleframe import registry
-from shuffleframe.cards.packs import PACKS
+from shuffleframe.items.lists import PACKS
 
 BACKENDS = [backend.name for backend in registry.backends]
 counts, seeds = st.integers(0, 9), st.integers(0, 99)

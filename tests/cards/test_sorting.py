@@ -1,9 +1,9 @@
 import pytest
 
 import shuffleframe as sf
-from shuffleframe.cards.packs import unpacked
+from shuffleframe.items.lists import read_pack
 
-HAND = unpacked("KH 2S Joker AH 10C 2D AC")
+HAND = read_pack("KH 2S Joker AH 10C 2D AC")
 
 
 @pytest.mark.parametrize(

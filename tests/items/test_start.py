@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import shuffleframe as sf
-from shuffleframe.items.start import read_start
+from shuffleframe.items.lists import read_start
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,8 @@ def test_a_start_may_be_python(write, name):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"card\nAS\nKD\n", "'card' is not a number or a card"),
-        ("AS KD".encode("utf-16"), "save it as UTF-8"),
+        (b"deal\nAS\nKD\n", "'deal' is not a number or a card"),
+        ("Café\nThé".encode("latin-1"), "save it as UTF-8"),
         (b"", "from 2 to"),
         (None, "there is no file start.txt"),
     ],

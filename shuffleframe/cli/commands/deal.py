@@ -10,15 +10,14 @@ from typing import Any
 import click
 
 from shuffleframe.cards import pbn
-from shuffleframe.cards.dealing import BRIDGE_SEATS, seats_of
-from shuffleframe.cards.deck import Deck
+from shuffleframe.cards.deck import BRIDGE_SEATS, Deck, seats_of
 from shuffleframe.cards.layouts import items_in
-from shuffleframe.cards.packs import PACKS
 from shuffleframe.cards.sorting import ENDS, ORDERS, sort_key
 from shuffleframe.cli import options, table
 from shuffleframe.cli.help import OTHER, Command, heading
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import EmptyDeckError, UsageError
+from shuffleframe.items.lists import PACKS
 from shuffleframe.shuffling.routine import parse
 from shuffleframe.util.text import pluralize, printable
 from shuffleframe.util.values import require_int

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Cell
-from shuffleframe.items.spelling import fold, identify, split_plain
+from shuffleframe.items.spelling import fold, normalize_caseless, split_plain
 from shuffleframe.logs.infer.sheet import Sheet, mostly_named
 from shuffleframe.logs.infer.splitting import Splitter, attached, splitter_of
 from shuffleframe.logs.options import LogOptions
@@ -132,7 +132,7 @@ def _within_groups(sheet: Sheet, found: list[list[int]], group: int) -> list[lis
 def _repeats(sheet: Sheet, columns: list[int]) -> bool:
     """Whether these columns are constant, or repeat each other as unrelated numbers do."""
     chosen = Columns(columns, [splitter_of(sheet, at, len(columns) == 1) for at in columns])
-    rows = [list(map(identify, chosen.items(row))) for row in sheet.sample]
+    rows = [list(map(normalize_caseless, chosen.items(row))) for row in sheet.sample]
     if _same_items(sheet, columns) and len(columns) > 1:
         return False
     constant = len(rows) > 8 and sum(not _varies(sheet, [at]) for at in columns) > len(columns) / 2
@@ -191,8 +191,8 @@ def _lists(sheet: Sheet, columns: list[int]) -> list[list[int]]:
     chosen = Columns(columns, [split_plain] * len(columns))
     rows = [chosen.groups(row) for row in sheet.sample]
     apart = sum(
-        sum(len(set(map(identify, hand))) for hand in row)
-        == len({identify(item) for hand in row for item in hand})
+        sum(len(set(map(normalize_caseless, hand))) for hand in row)
+        == len({normalize_caseless(item) for hand in row for item in hand})
         for row in rows
     )
     return [columns] if apart > 0.9 * len(rows) else [[at] for at in columns]
@@ -234,7 +234,8 @@ def _of_one_scale(sheet: Sheet, run: list[int]) -> list[list[int]]:
 def _same_items(sheet: Sheet, columns: list[int]) -> bool:
     chosen = Columns(columns)
     rows = Counter(
-        frozenset(Counter(map(identify, chosen.items(row))).items()) for row in sheet.sample
+        frozenset(Counter(map(normalize_caseless, chosen.items(row))).items())
+        for row in sheet.sample
     )
     return len(sheet.sample) > 1 and max(rows.values()) > max(0.6 * len(sheet.sample), 1)
 
@@ -243,7 +244,7 @@ def _without_captions(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
     """A constant at one end is a caption, or an item that never moves; only numbers can tell."""
     moving = [at for at in run if _varies(sheet, [at])]
     inner = [at for at in run if moving and moving[0] <= at <= moving[-1]]
-    values = [identify(str(sheet.cells(at)[0])) for at in run]
+    values = [normalize_caseless(str(sheet.cells(at)[0])) for at in run]
     numbers = [value for value in values if isinstance(value, int)]
     counted = len(numbers) == len(set(values)) == len(run) > max(numbers) - min(numbers)
     if counted or inner == run or not inner or len(sheet.sample) < 8:

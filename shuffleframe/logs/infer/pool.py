@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from shuffleframe.cards.packs import items_of
 from shuffleframe.contracts import Array, UsageError
+from shuffleframe.items.lists import items_of
+from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS
 from shuffleframe.logs.codes import Codes
 from shuffleframe.logs.options import MAX_POOL, LogOptions
@@ -21,9 +22,9 @@ UNSEEN = 1e-4
 FROM_ZERO = 0.3  # of its fair rate; a rarer 0 stands for an entry that was lost
 
 
-@dataclass(frozen=True, eq=False)
-class Pool:
-    """The code of each item, in the starting order. `inferred` if only the draws vouch for it."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogPool(Pool):
+    """A pool whose items are an array of codes. It is `inferred` if only the draws vouch for it."""
 
     items: Array
     codes: Codes
@@ -31,51 +32,26 @@ class Pool:
 
     @cached_property
     def values(self) -> Array:
-        """The different codes, in order of first appearance: a record holds indices into these."""
         return self.items[np.sort(np.unique(self.items, return_index=True)[1])]
 
     @cached_property
-    def _lookup(self) -> Array:
-        """Negative codes index from the end. What is not in the pool gets the next index."""
-        lookup = np.full(
-            MAX_POOL + 1 + self.codes.labels,
-            len(self.values),
-            np.uint8 if len(self.values) < 256 else np.uint32,
-        )
-        lookup[self.values] = np.arange(len(self.values))
-        return lookup
+    def numbers(self) -> Array | None:
+        return self.values if self.values.min() >= 0 else None
 
     def index(self, records: Array) -> Array:
+        """Turn codes into indices. What is not in the pool gets the index after the last."""
         return self._lookup.take(records)
 
     @cached_property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(map(self.codes.name, self.values.tolist()))
-
-    @property
-    def numbered(self) -> bool:
-        """Whether it is a range of numbers."""
-        return bool(self.values.min() >= 0 and np.ptp(self.values) == len(self.values) - 1)
-
-    @property
-    def has_an_order(self) -> bool:
-        """Numbers and cards come sorted; titles hardly start in the order of the alphabet."""
-        return all(code >= 0 or self.codes.is_card(code) for code in self.values.tolist())
-
-    def __str__(self) -> str:
-        size, kinds = len(self.items), len(self.values)
-        if self.numbered:
-            what = f"the numbers {self.values.min():,} to {self.values.max():,}"
-        elif set(self.labels) == set(CARDS):
-            what = "the 52 cards"
-        else:
-            noun = "card" if all(map(self.codes.is_card, self.values.tolist())) else "item"
-            what = f"{kinds:,} different {noun}s" if size > kinds else pluralize(size, noun)
-        return what if size == kinds else f"{size:,} items, repeating {what}"
+    def _lookup(self) -> Array:
+        dtype = np.uint8 if len(self.values) < 256 else np.uint32
+        lookup = np.full(MAX_POOL + 1 + self.codes.labels, len(self.values), dtype)
+        lookup[self.values] = np.arange(len(self.values))  # negative codes index from the end
+        return lookup
 
 
 def census(spool: Spool, codes: Codes) -> tuple[Array, Array]:
-    """The codes that occur, and how often each does. A row of one item is a placeholder."""
+    """Return the codes that occur and their counts, without rows that repeat a single item."""
     counts = np.zeros(0, np.int64)
     for piece in spool:
         rows = piece.items
@@ -89,17 +65,16 @@ def census(spool: Spool, codes: Codes) -> tuple[Array, Array]:
 
 
 def common_items(records: Array) -> Array | None:
-    """The items that most of several records share, as whole orders do."""
+    """Return the items that most of the records share, as whole orders do; else None."""
     rows = Counter(row.tobytes() for row in np.sort(records))
     row, count = rows.most_common(1)[0] if rows else (b"", 0)
-    return (
-        np.frombuffer(row, records.dtype)
-        if count > max(len(records) / 2, 1) and records.shape[1] > 1
-        else None
-    )
+    if count > max(len(records) / 2, 1) and records.shape[1] > 1:
+        return np.frombuffer(row, records.dtype)
+    return None
 
 
 def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
+    """Return the pool that --pack or --pool gives, if either does."""
     if options.pack is not None:
         return np.array(codes.of(items_of(options.pack, "--pack")))
     if not options.pool:
@@ -108,16 +83,17 @@ def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
     if (sample < 0).mean() > 0.5:
         example = codes.name(int(sample[sample < 0][0]))[:40]
         raise UsageError(f"--pool is for numbers, but it holds {example!r}; use --pack")
-    zeros = np.count_nonzero(sample == 0) > FROM_ZERO * sample.size / options.pool
-    return np.arange(options.pool) + (not zeros or (sample == options.pool).any())
+    has_zeros = np.count_nonzero(sample == 0) > FROM_ZERO * sample.size / options.pool
+    first = 0 if has_zeros and not (sample == options.pool).any() else 1
+    return np.arange(first, first + options.pool)
 
 
-def settle(options: LogOptions, spool: Spool, codes: Codes, shared: Array | None) -> Pool:
-    """`shared` holds the items of a whole order, if the records are such orders."""
+def settle(options: LogOptions, spool: Spool, codes: Codes, shared: Array | None) -> LogPool:
+    """Find a log's pool. `shared` holds the items of a whole order, if the records are such."""
     items, inferred, packs = given(options, spool, codes), False, options.packs
-    start = (
-        None if options.start is None else np.array(codes.of(items_of(options.start, "--start")))
-    )
+    start = None
+    if options.start is not None:
+        start = np.array(codes.of(items_of(options.start, "--start")))
     if items is None and start is not None and not options.ranks:
         items = start
     elif items is None and shared is not None:
@@ -129,15 +105,24 @@ def settle(options: LogOptions, spool: Spool, codes: Codes, shared: Array | None
             raise UsageError(f"the packs hold more items than the limit of {MAX_POOL:,}")
         items = np.tile(items, packs)
     if start is None or options.ranks:
-        return Pool(_in_order(items, codes), codes, inferred)
+        # Numbers and cards come sorted; titles hardly start in the order of the alphabet.
+        labelled = not all(map(codes.is_card, items[items < 0].tolist()))
+        known = options.ranks or not labelled
+        return LogPool(
+            items=_in_order(items, codes),
+            start_known=known,
+            name=codes.name,
+            codes=codes,
+            inferred=inferred,
+        )
     start = np.tile(start, max(len(items) // len(start), 1))
     if not np.array_equal(np.sort(start), np.sort(items)):
         raise UsageError("--start must hold just the items of the pool, each as often")
-    return Pool(start, codes)
+    return LogPool(items=start, name=codes.name, codes=codes)
 
 
 def _in_order(items: Array, codes: Codes) -> Array:
-    """Sorted; whole packs lie one on another."""
+    """Sort a pool's items. Whole packs lie one on another."""
     values, copies = np.unique(items, return_counts=True)
     if values[0] < 0:
         order = sorted(range(len(values)), key=lambda at: codes.rank(int(values[at])))
@@ -146,7 +131,7 @@ def _in_order(items: Array, codes: Codes) -> Array:
 
 
 def _complete(shared: Array, codes: Codes, options: LogOptions) -> Array:
-    """An order that lacks a few of a range of numbers, or of the 52 cards, has lost them."""
+    """Return `shared`, unless it lacks a few of a range of numbers or of the 52 cards."""
     seen = np.unique(shared)
     if seen[0] >= 0 and len(seen) >= DENSE * seen[-1]:
         missing = np.setdiff1d(np.arange(min(seen[0], 1), seen[-1]), seen)
@@ -168,6 +153,7 @@ def missing_entry(missing: Array, codes: Codes) -> UsageError:
 
 
 def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
+    """Infer the pool from partial draws. Also say whether only the draws vouch for it."""
     from scipy import special
 
     seen, counts = census(spool, codes)
@@ -196,13 +182,13 @@ def _infer(spool: Spool, codes: Codes) -> tuple[Array, bool]:
 
 
 def _ranks(seen: Array, codes: Codes) -> Array | None:
-    """A pack, if the items are its thirteen ranks with no suits, as blackjack is logged."""
+    """Return a pack, if the items are its thirteen ranks with no suits, as blackjack is logged."""
     names = {codes.name(code).upper().replace("T", "10") for code in seen[:14].tolist()}
     return seen.repeat(4) if len(seen) == 13 and names == {c[:-1] for c in CARDS} else None
 
 
 def _cards(seen: Array, draws: int, codes: Codes) -> Array:
-    """The 52, unless whole ranks are so absent that the pack must be a shorter one."""
+    """Return the 52, unless whole ranks are so absent that the pack must be a shorter one."""
     ranks = {codes.name(code)[:-1] for code in seen.tolist()}
     absent = [card[:-1] for card in CARDS[:13] if card[:-1] not in ranks]
     if absent and math.comb(13, len(absent)) * (1 - len(absent) / 13) ** draws < UNSEEN:
@@ -214,6 +200,7 @@ def _cards(seen: Array, draws: int, codes: Codes) -> Array:
 
 
 def _ask(spool: Spool, seen: Array, numbers: bool) -> UsageError:
+    """Build the error that asks for the pool, where the records do not settle it."""
     if spool.width == 1:
         return UsageError(
             "each row holds one item. Add --one-order if they are a single order; --rows or "

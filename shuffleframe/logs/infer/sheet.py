@@ -9,7 +9,7 @@ from itertools import islice
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row, Table
-from shuffleframe.items.spelling import fold, identify, kind_of, split_plain
+from shuffleframe.items.spelling import fold, kind_of, normalize_caseless, split_plain
 from shuffleframe.logs.codes import is_blank
 from shuffleframe.logs.dates import date_part
 from shuffleframe.util.text import abridged, unknown
@@ -107,7 +107,7 @@ class Sheet:
         return [cell for cell in filled if not is_blank(cell)]
 
     def numbers(self, column: int) -> list[int]:
-        values = (identify(str(cell)) for cell in self.cells(column))
+        values = (normalize_caseless(str(cell)) for cell in self.cells(column))
         return [value for value in values if isinstance(value, int)]
 
     @cached_property
@@ -164,7 +164,7 @@ def _commonest_kind(cells: Sequence[Cell]) -> str:
 def survey(table: Table, wanted: Sequence[str], pack: Sequence[str] = ()) -> Sheet:
     """`wanted` are the names that the options mention, which give a header away."""
     rows = _first_rows(table)
-    labels = frozenset(identify(item) for item in pack if kind_of(item) == "label")
+    labels = frozenset(normalize_caseless(item) for item in pack if kind_of(item) == "label")
     if table.names is not None:
         return Sheet(table, table.names, [row.cells for row in rows], 0, 0, labels)
     keys = {_name_key(name) for name in wanted if not name.strip().isdecimal()} - {""}
@@ -185,7 +185,10 @@ def survey(table: Table, wanted: Sequence[str], pack: Sequence[str] = ()) -> She
 
 
 def mostly_named(cells: Sequence[Cell], labels: frozenset[int | str]) -> bool:
-    return bool(labels) and sum(identify(str(cell)) in labels for cell in cells) > len(cells) / 2
+    return (
+        bool(labels)
+        and sum(normalize_caseless(str(cell)) in labels for cell in cells) > len(cells) / 2
+    )
 
 
 def _is_name(cell: str) -> bool:

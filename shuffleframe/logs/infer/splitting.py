@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from shuffleframe.items.spelling import identify, split_labels, split_plain
+from shuffleframe.items.spelling import normalize_caseless, split_labels, split_plain
 from shuffleframe.logs.infer.sheet import Sheet
 
 SEPARATORS = ("|", ";", "\t", ",", " > ", " -> ", " / ")
@@ -52,11 +52,11 @@ def attached(sheet: Sheet, column: int, run: Sequence[int]) -> Splitter | None:
     if not 0 <= column < sheet.width or sheet.kind(column) in ("", "number", "card", "decimal"):
         return None
     rows = [row for row in sheet.sample if len(row) > max(column, run[-1])]
-    held = [{identify(str(row[at])) for at in run} for row in rows]
+    held = [{normalize_caseless(str(row[at])) for at in run} for row in rows]
     pool = set().union(*held)
     for words in _AFTER_A_CAPTION if column < run[0] else _BEFORE_A_REMARK:
         split = partial(_without, words)
-        items = [identify(split(str(row[column]))[0]) for row in rows]
+        items = [normalize_caseless(split(str(row[column]))[0]) for row in rows]
         alike = sum(item in pool or type(item) is int for item in items) > 0.9 * len(rows)
         repeats = sum(item in others for item, others in zip(items, held, strict=True))
         drawn = len(pool.intersection(items)) > len(set(items)) / 2 and len(set(items)) > 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Layout, UsageError
-from shuffleframe.logs.infer.pool import Pool
+from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.faults import Faults
 
@@ -149,7 +149,7 @@ def _all_differ(spool: Spool) -> bool:
     return signs in ({1}, {-1}, set())
 
 
-def check_pool_size(counts: Array, pool: Pool, layout: Layout) -> None:
+def check_pool_size(counts: Array, pool: LogPool, layout: Layout) -> None:
     """Several of the highest numbers never come up, while the others are as even as can be."""
     counts = counts[np.argsort(pool.values)]
     reached = int(np.flatnonzero(counts)[-1]) + 1

@@ -8,10 +8,10 @@ import numpy as np
 
 from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Cell
-from shuffleframe.items.spelling import identify
+from shuffleframe.items.spelling import normalize_caseless
 from shuffleframe.logs import dates
 from shuffleframe.logs.infer.columns import Columns
-from shuffleframe.logs.infer.pool import Pool
+from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.selection import Key
 from shuffleframe.logs.spool import Spool
@@ -119,7 +119,7 @@ def _numbered(stretch: _Stretch, largest: int, spool: Spool, by_key: bool) -> Us
 
 def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], width: int) -> None:
     """Games with different pools, in one log with a column that tells them apart."""
-    drawn = (map(identify, columns.items(row)[:width]) for row in rows)
+    drawn = (map(normalize_caseless, columns.items(row)[:width]) for row in rows)
     tops = np.array([max((x for x in each if isinstance(x, int)), default=0) for each in drawn])
     for column in set(range(min(sheet.width, 64))).difference(columns.indices[:64]):
         games = np.array([str(row[column]).strip() if column < len(row) else "" for row in rows])
@@ -138,7 +138,7 @@ def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], widt
                 )
 
 
-def check_items(spool: Spool, pool: Pool) -> None:
+def check_items(spool: Spool, pool: LogPool) -> None:
     """An item of any kind that joins late, or leaves early."""
     copies = np.bincount(pool.index(pool.items))
     first, last = np.full(len(copies), spool.count), np.full(len(copies), -1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shuffleframe.contracts import Array, UsageError, kernel
-from shuffleframe.logs.infer.pool import Pool
+from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.faults import Faults
 from shuffleframe.util.text import percent
@@ -13,7 +13,7 @@ HABITUAL = (
 )
 
 
-def screened(spool: Spool, pool: Pool, faults: Faults) -> Spool:
+def screened(spool: Spool, pool: LogPool, faults: Faults) -> Spool:
     """The records that the pool could give, as indices into its values."""
     copies = np.bincount(pool.index(pool.items), minlength=len(pool.values) + 1)
     good, repeats, strangers = Spool(), 0, 0
@@ -53,7 +53,7 @@ def _check_fit(repeats: int, strangers: int, records: int, faults: Faults) -> No
     )
 
 
-def _cause(record: Array, place: int, pool: Pool) -> str:
+def _cause(record: Array, place: int, pool: LogPool) -> str:
     code = int(record[place])
     name, held = pool.codes.name(code)[:60], np.count_nonzero(pool.items == code)
     if len(record) > 2 and np.ptp(record) == 0:

@@ -5,13 +5,13 @@ from collections import Counter
 from itertools import chain
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.items.words import (
-    CARDS,
+from shuffleframe.items.spelling import (
+    CARD_PLACES,
     HOLES,
     in_fixed_order,
     is_standard,
     normalize_item,
-    words,
+    split_words,
 )
 from shuffleframe.subjects.pooled import Values, are_hands
 from shuffleframe.util.text import abridged
@@ -21,7 +21,7 @@ _BETWEEN_HANDS = re.compile(r"[|;\t\]]")
 
 def values_of(line: str, named: set[object]) -> Values | None:
     """The items on a line, or None if it is no record. `named` are those of the start, if any."""
-    values: Values = [normalize_item(word) for word in words(line)]
+    values: Values = [normalize_item(word) for word in split_words(line)]
     if line.count("[") != line.count("]") or line.count("(") != line.count(")"):
         return None
     strays = [each for each in values if not (each in named or is_standard(each))]
@@ -34,7 +34,7 @@ def hands_in(line: str) -> tuple[int, ...]:
     >>> hands_in("0 1 | 2 3 4"), hands_in("[[0, 1], [2, 3]]"), hands_in("0; 1; 2")
     ((2, 3), (2, 2), ())
     """
-    sizes = tuple(len(hand) for hand in map(words, _BETWEEN_HANDS.split(line)) if hand)
+    sizes = tuple(len(hand) for hand in map(split_words, _BETWEEN_HANDS.split(line)) if hand)
     return sizes if 1 < len(sizes) < sum(sizes) else ()
 
 
@@ -65,9 +65,9 @@ def pool_of(pilot: list[Values], size: int | None, copies: int) -> tuple[Values,
             copies = max(repeats)  # a shoe, plainly
         size = max(length, _span(seen) * copies)
     kinds = size // copies
-    if sum(seen[card] for card in CARDS) > seen.total() / 2:
-        cards = [card for card, _ in seen.most_common() if card in CARDS]
-        deck = list(dict.fromkeys([*cards, *CARDS]))[:kinds]
+    if sum(seen[card] for card in CARD_PLACES) > seen.total() / 2:
+        cards = [card for card, _ in seen.most_common() if card in CARD_PLACES]
+        deck = list(dict.fromkeys([*cards, *CARD_PLACES]))[:kinds]
         return in_fixed_order(deck) * copies, False
     first = int(seen[kinds] > seen[0])
     numbers = range(first, first + kinds)
@@ -83,5 +83,5 @@ def pool_of(pilot: list[Values], size: int | None, copies: int) -> tuple[Values,
 def _span(seen: Counter[object]) -> int:
     """How many items there are, if those seen leave no gap; else 0."""
     first = int(0 not in seen)
-    gapless = set(seen) == set(range(first, first + len(seen))) or set(seen) <= set(CARDS)
+    gapless = set(seen) == set(range(first, first + len(seen))) or set(seen) <= set(CARD_PLACES)
     return len(seen) if gapless else 0

@@ -7,7 +7,7 @@ vouch for, which the caller then reads with care.
 import numpy as np
 
 from shuffleframe.contracts import Array, Layout, kernel
-from shuffleframe.items.words import SEPARATORS
+from shuffleframe.items.spelling import SEPARATORS
 
 _BASE, _SPREAD, _WORD = 257, 0x9E3779B97F4A7C15, 2**64
 _PARTS = np.isin(np.arange(256), list(SEPARATORS.encode()))

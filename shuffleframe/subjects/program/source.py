@@ -12,11 +12,12 @@ import numpy as np
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.items.hands import DEALS
-from shuffleframe.items.start import read_start
-from shuffleframe.items.words import in_fixed_order, normalize_item, words
+from shuffleframe.items.lists import read_start
+from shuffleframe.items.pool import Pool
+from shuffleframe.items.spelling import in_fixed_order, normalize_item, split_words
 from shuffleframe.stats import budget
 from shuffleframe.subjects.options import TIMEOUT, SubjectOptions
-from shuffleframe.subjects.pooled import Pool, PooledSource, Values, survey
+from shuffleframe.subjects.pooled import PooledSource, Values, survey
 from shuffleframe.subjects.program.lines import hands_in, no_record, pool_of, values_of
 from shuffleframe.subjects.program.process import MAX_LINE, Launch
 from shuffleframe.subjects.program.scanner import Scanner
@@ -187,7 +188,7 @@ class ProgramSource(PooledSource):
             for text in self._output(self._launch):
                 lines += _lines(text)
                 self._values(lines[0] + "\n")
-                down = all(len(words(line)) == 1 for line in lines)
+                down = all(len(split_words(line)) == 1 for line in lines)
                 if len(lines) > 1 and not down:
                     return
                 if len(lines) > max(self._size, 2**16):
@@ -217,7 +218,7 @@ class ProgramSource(PooledSource):
             quoted = abridged(line.strip(), 300)
             raise BrokenShuffleError(str(fault), output=quoted) from None
         if teach:
-            for word, kind in zip(words(line), record, strict=False):
+            for word, kind in zip(split_words(line), record, strict=False):
                 self._scanner.teach(word, kind)
         return record
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from enum import Enum
 from typing import Any
 
-from shuffleframe.items.words import in_fixed_order
+from shuffleframe.items.spelling import in_fixed_order
 
 _PLAIN = (int, str, float, bytes, Enum, type(None))
 

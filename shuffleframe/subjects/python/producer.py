@@ -14,12 +14,13 @@ from shuffleframe.cards.layouts import MAX_SIZE
 from shuffleframe.contracts import Array, Layout, UsageError
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.items.hands import DEALS
-from shuffleframe.items.start import read_start
-from shuffleframe.items.words import in_fixed_order, normalize_item
+from shuffleframe.items.lists import read_start
+from shuffleframe.items.pool import Pool
+from shuffleframe.items.spelling import in_fixed_order, normalize_item
 from shuffleframe.loading import runs_users_code
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.subjects.options import SubjectOptions
-from shuffleframe.subjects.pooled import Pool, PooledSource, Values, are_hands, only_some, survey
+from shuffleframe.subjects.pooled import PooledSource, Values, are_hands, only_some, survey
 from shuffleframe.subjects.python import signature
 from shuffleframe.subjects.python.calling import Rngs, blamed
 from shuffleframe.subjects.python.method import Method

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import shuffleframe as sf
-from shuffleframe.cards.packs import items_of
+from shuffleframe.items.lists import items_of
 
 
 def text(cards):

@@ -19,7 +19,7 @@ WORDS = st.one_of(
 
 
 def code(word):
-    item = spelling.identify(word)
+    item = spelling.normalize_caseless(word)
     if item in spelling.CARDS:
         return ~spelling.CARDS.index(item)
     return item if word.isdigit() and len(word) < 19 else OTHER

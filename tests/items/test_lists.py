@@ -6,7 +6,7 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.cards.card import JOKER
-from shuffleframe.cards.packs import PACKS, items_of, shoe, unpacked
+from shuffleframe.items.lists import PACKS, items_of, read_pack, shoe
 
 ALL = "A 2 3 4 5 6 7 8 9 10 J Q K"
 CONTENTS = {  # ranks, copies of each card, jokers
@@ -44,8 +44,8 @@ def test_a_file_lists_a_pack(write, name, text, items):
 
 
 def test_written_items_become_cards_and_numbers():
-    assert unpacked("th,joker,07,Fool") == (sf.Card.parse("10H"), JOKER, 7, "Fool")
-    assert unpacked("1-49") == unpacked(range(1, 50)) == tuple(range(1, 50))
+    assert read_pack("th,joker,07,Fool") == (sf.Card.parse("10H"), JOKER, 7, "Fool")
+    assert read_pack("1-49") == read_pack(range(1, 50)) == tuple(range(1, 50))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_what_is_no_pack_is_refused(write, pack, message):
     Path("binary.dat").write_bytes(b"\x89PNG\0\0\0\1")
     Path("cut.gz").write_bytes(gzip.compress(b"a\nb\n")[:-9])
     with pytest.raises(sf.UsageError, match=message):
-        unpacked(pack)
+        read_pack(pack)
 
 
 @pytest.mark.parametrize("packs", [0, 1.5, 10**6])
