@@ -15,14 +15,13 @@ import numpy as np
 from shuffleframe import registry
 from shuffleframe.auditing.conclusion import avoids_the_last, conclude
 from shuffleframe.contracts import Batch, Case, Cause, Check, UsageError
-from shuffleframe.engine import schedule
 from shuffleframe.engine.completion import worth_completing
 from shuffleframe.engine.ledger import Ledger
 from shuffleframe.engine.parallel.threads import in_order
 from shuffleframe.items.lists import Pack as Items
 from shuffleframe.logs.files import is_path
 from shuffleframe.logs.options import LogOptions
-from shuffleframe.logs.source import Log, read
+from shuffleframe.logs.source import LogSource, open_log
 from shuffleframe.report.model import Report, Result
 from shuffleframe.report.provenance import digests, stamped
 from shuffleframe.util.text import UNPREDICTABLE, describe
@@ -99,11 +98,11 @@ def audit(
     path = os.fspath(log) if is_path(log) and log != "-" else None
     name = path or ("standard input" if is_path(log) else "array")
     try:
-        found = read(log, request)
+        found = open_log(log, request)
     except UsageError as error:
         raise UsageError(f"{name}: {error}") from None
     results = _judge(found, alpha, progress)
-    verdict, summary = conclude(results, found.layout, found.records.count)
+    verdict, summary = conclude(results, found.layout, found.count)
     causes, notes = _diagnose(found, results) if verdict == "fail" else ([], [])
     if worth_completing(found.layout):
         notes.append(
@@ -122,10 +121,10 @@ def audit(
         expectation="uniform",
         verdict=verdict,
         summary=summary,
-        reading=found.reading,
+        reading=found.spec.lines(),
         notes=notes,
         sizes=[found.layout.size],
-        samples=found.records.count,
+        samples=found.count,
         alpha=alpha,
         seed=None,
         replay=replay,
@@ -143,30 +142,20 @@ def _joined(value: Any, separator: str) -> str | None:
     return separator.join(map(str, value)) if isinstance(value, Iterable) else str(value)
 
 
-def _batches(log: Log) -> Iterator[Batch]:
-    """Cut by the size alone, so that the way the file was written cannot change a figure."""
-    length, start = (
-        schedule.largest_chunk(
-            log.layout.size if worth_completing(log.layout) else log.layout.width
-        ),
-        0,
-    )
-    waiting = np.empty((0, log.layout.width), log.layout.dtype)
-    for piece in log.records:
-        waiting = np.concatenate([waiting, piece.items.astype(log.layout.dtype, copy=False)])
-        while len(waiting) >= length or 0 < len(waiting) == log.records.count - start:
-            yield Batch(waiting[:length], log.layout, start)
-            waiting, start = waiting[length:], start + len(waiting[:length])
+def _batches(log: LogSource) -> Iterator[Batch]:
+    return (Batch(log.draw(chunk), log.layout, chunk.start) for chunk in log.chunks(log.count, 0))
 
 
-def _judge(log: Log, alpha: float, progress: Callable[[int, int], object] | None) -> list[Result]:
+def _judge(
+    log: LogSource, alpha: float, progress: Callable[[int, int], object] | None
+) -> list[Result]:
     """A finished log gets one look, at its end."""
     checks = [check for check in registry.checks if isinstance(check, Check)]
-    ledger, count = Ledger(checks, log.layout, [log.records.count], alpha), log.records.count
+    ledger, count = Ledger(checks, log.layout, [log.count], alpha), log.count
     entries = in_order(
         lambda batch: ledger.tally(batch, np.random.SeedSequence(0, spawn_key=(batch.start,))),
         _batches(log),
-        min(settings.checked_jobs(None), 2) if count * log.layout.width > 2**22 else 0,
+        min(settings.checked_jobs(None), 2) if log.parallel else 0,
     )
     with closing(entries):
         for entry in entries:
@@ -179,8 +168,8 @@ def _judge(log: Log, alpha: float, progress: Callable[[int, int], object] | None
 class _LogCase(Case):
     """A survey ends with the log: no record is ever used twice to fill it."""
 
-    def __init__(self, log: Log, failed: frozenset[str]) -> None:
-        super().__init__(log.layout, failed, log.records.count)
+    def __init__(self, log: LogSource, failed: frozenset[str]) -> None:
+        super().__init__(log.layout, failed, log.count)
         self._log = log
 
     def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
@@ -190,7 +179,7 @@ class _LogCase(Case):
             yield work(batch)
 
 
-def _diagnose(log: Log, results: list[Result]) -> tuple[list[Cause], list[str]]:
+def _diagnose(log: LogSource, results: list[Result]) -> tuple[list[Cause], list[str]]:
     if not log.layout.whole:
         return [], ["Naming a cause takes whole orders of distinct items."]
     case = _LogCase(log, frozenset(each.check for each in results if each.status == "fail"))

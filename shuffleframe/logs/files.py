@@ -31,7 +31,7 @@ def is_path(log: Any) -> bool:
 
 @contextmanager
 def opened(log: Any, options: LogOptions) -> Iterator[tuple[Table, str, str | None]]:
-    """The table, in words where it came from, and the SHA-256 of its file."""
+    """Yield the log's table, the name of its format, and the SHA-256 of its file."""
     if not is_path(log):
         yield _in_memory(log), "an array", None
         return
@@ -45,8 +45,7 @@ def opened(log: Any, options: LogOptions) -> Iterator[tuple[Table, str, str | No
                     f"it is in none of the formats that can be read ({known}); save it as CSV"
                 )
             table = _choose(reader.tables(file), options)
-            origin = reader.name + (f", in {table.title!r}" if table.title else "")
-            yield table, origin, digest(file.path)
+            yield table, reader.name, digest(file.path)
     except (OSError, EOFError, zlib.error) as error:
         raise UsageError(f"cannot read it: {getattr(error, 'strerror', 0) or error}") from None
 

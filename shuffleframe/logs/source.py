@@ -1,38 +1,66 @@
-"""Reading a log from end to end: its records, their layout, and in words how they were read."""
+"""A log as a `Source`."""
 
 import itertools
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.engine.completion import worth_completing
+from shuffleframe.engine.schedule import Chunk, largest_chunk
+from shuffleframe.engine.source import Source
 from shuffleframe.items.hands import arrangement
 from shuffleframe.items.lists import items_of
-from shuffleframe.logs import grouping, reading, selection
+from shuffleframe.logs import grouping, selection
 from shuffleframe.logs.files import opened
-from shuffleframe.logs.gather import Gathering
+from shuffleframe.logs.gather import UNEVEN, Gathering
 from shuffleframe.logs.infer import pool as pools
-from shuffleframe.logs.infer.columns import choose
+from shuffleframe.logs.infer.columns import choose, describe
 from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.infer.sheet import survey
 from shuffleframe.logs.options import MAX_POOL, LogOptions
+from shuffleframe.logs.spec import LogSpec
 from shuffleframe.logs.spool import Piece, Spool
 from shuffleframe.logs.traps import patterns, pool_change
 from shuffleframe.logs.traps.screening import screened
 from shuffleframe.logs.traps.truncated_hand import check_cut
 
-
-@dataclass(frozen=True)
-class Log:
-    layout: Layout
-    records: Spool
-    reading: list[str]
-    sha256: str | None
+PARALLEL_ITEMS = 2**22  # in a smaller log, threads cost more than they gain
 
 
-def read(log: Any, options: LogOptions) -> Log:
+class LogSource(Source):
+    """The records of a log that has been read, checked, and stored in a temporary file."""
+
+    reproducible = True
+
+    def __init__(self, spec: LogSpec, records: Spool, sha256: str | None) -> None:
+        assert spec.layout is not None
+        self.spec, self.layout, self.sha256 = spec, spec.layout, sha256
+        self.count = records.count
+        self.parallel = self.count * self.layout.width > PARALLEL_ITEMS
+        self._records = records
+
+    def draw(self, chunk: Chunk) -> Array:
+        return self._records.read(chunk.start, chunk.count).astype(self.layout.dtype, copy=False)
+
+    def chunks(self, samples: int, seed: int, done: int = 0) -> Iterator[Chunk]:
+        """Yield the whole chunks that cover `samples` records, or the log if it is shorter.
+
+        Cuts and seeds depend on the layout alone, so the same records give the same figures
+        however they were saved. `seed` is not used.
+        """
+        layout = self.layout
+        length = largest_chunk(layout.size if worth_completing(layout) else layout.width)
+        for start in range(0, min(samples, self.count), length):
+            if start >= done:
+                yield Chunk(start, start, min(length, self.count - start), run_seed=0)
+
+
+def open_log(log: Any, options: LogOptions) -> LogSource:
+    """Read a path, "-" for standard input, an array or a list of records."""
     with opened(log, options) as (table, origin, sha256):
         pack = () if options.pack is None else items_of(options.pack, "--pack")
         sheet = survey(table, _names_mentioned(options), pack)
@@ -53,9 +81,38 @@ def read(log: Any, options: LogOptions) -> Log:
     found.faults.settle(spool.count)
     if options.ranks:
         layout, spool = _from_ranks(found, spool, layout)
-    source = reading.source(sheet, columns, origin, found)
-    words = [source, reading.contents(spool.count, layout, pool), order]
-    return Log(layout, spool, [*filter(None, words), *reading.asides(found, layout, pool)], sha256)
+    whole_row = not sheet.names and (sheet.width == 1 or (columns.open and not columns.indices[0]))
+    spec = LogSpec(
+        options=options,
+        format=origin,
+        sheet=table.title,
+        unit=table.unit,
+        header=sheet.skipped,
+        footer=len(sheet.footers),
+        columns="" if whole_row else describe(sheet, columns.indices),
+        several_columns=len(columns.indices) > 1,
+        sorted_by=found.sorted_by.title if found.sorted_by else "",
+        first_record=tuple(map(layout.label, spool.read(0, 1)[0].tolist())),
+        count=spool.count,
+        pool=str(pool),
+        pool_inferred=pool.inferred,
+        start=tuple(label[:30] for label in pool.labels[:3]),
+        layout=layout,
+        order=order,
+        left_out=tuple(_left_out(found)),
+    )
+    return LogSource(spec, spool, sha256)
+
+
+def _left_out(found: Gathering) -> Iterator[str]:
+    if found.replays:
+        yield (
+            f"A board counts once, however many tables played it: {found.replays:,} of the "
+            f"{found.chosen:,} records in the log repeat a board's number and deal."
+        )
+    yield from found.faults.words()
+    if found.faults.count > max(UNEVEN * found.chosen, 3):
+        yield "That is many: if what was drawn decided which were lost, the rest will look biased."
 
 
 def _names_mentioned(options: LogOptions) -> list[str]:

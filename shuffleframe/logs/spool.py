@@ -1,6 +1,8 @@
 """Records kept on disk, so that a log of any length can be gone over again in flat memory."""
 
 import tempfile
+import threading
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -27,6 +29,8 @@ class Spool:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the spool is dropped)
         self._pieces: list[tuple[int, list[tuple[tuple[int, ...], np.dtype[Any]]]]] = []
+        self._starts: list[int] = []  # the number of records before each piece
+        self._lock = threading.Lock()
         self.count = self.width = 0
 
     def __del__(self) -> None:
@@ -46,6 +50,7 @@ class Spool:
         piece = piece._replace(items=piece.items.astype(dtype, copy=False))
         self._pieces.append((self._file.seek(0, 2), [(each.shape, each.dtype) for each in piece]))
         self._file.writelines(np.ascontiguousarray(each).data for each in piece)
+        self._starts.append(self.count)
         self.count, self.width = self.count + len(piece.items), piece.items.shape[1]
 
     def __iter__(self) -> Iterator[Piece]:
@@ -55,6 +60,23 @@ class Spool:
             for array in piece:
                 self._file.readinto(array.data)
             yield piece
+
+    def read(self, start: int, count: int) -> Array:
+        """Return the items of `count` records after the first `start`. Threads may share it."""
+        parts, end = [], start + count
+        while start < end:
+            at = bisect_right(self._starts, start) - 1
+            offset, ((shape, dtype), *_) = self._pieces[at]
+            skipped = start - self._starts[at]
+            if skipped >= shape[0]:
+                raise IndexError(f"there are only {self.count:,} records")
+            part = np.empty((min(shape[0] - skipped, end - start), self.width), dtype)
+            with self._lock:
+                self._file.seek(offset + skipped * part[0].nbytes)
+                self._file.readinto(part.data)
+            parts.append(part)
+            start += len(part)
+        return np.concatenate(parts)
 
     def sample(self) -> Array:
         """Records from all over the log: every one, if it is short."""

@@ -129,10 +129,10 @@ def test_a_hand_history_gives_only_its_owner_s_first_cards():
     st.sampled_from([".txt", ".txt", ".json", ".jsonl", ".pbn", ".npy", ".xlsx"]),
 )
 def test_no_file_gives_anything_but_records_or_a_usage_error(data, suffix):
-    from shuffleframe.logs.source import read
+    from shuffleframe.logs.source import open_log
 
     with suppress(sf.UsageError):
-        assert read(saved(data, f"log{suffix}"), LogOptions()).records.count > 0
+        assert open_log(saved(data, f"log{suffix}"), LogOptions()).count > 0
 
 
 class Touch:
