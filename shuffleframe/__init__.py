@@ -14,30 +14,42 @@ _EXPORTS = {
     "cards.grid": ["Grid"],
     "cards.sorting": ["sort_cards"],
     "contracts": [
+        "Array",
         "Backend",
         "Batch",
+        "Block",
         "BrokenShuffleError",
         "Case",
         "Cause",
+        "Cell",
         "Check",
         "Diagnosis",
         "EmptyDeckError",
+        "Extreme",
+        "Figure",
         "Finding",
         "HeatMap",
         "Histogram",
+        "LaunchCheck",
+        "Launches",
         "Layout",
         "LogFile",
         "Look",
+        "Mixing",
+        "Opening",
         "PluginError",
         "PluginWarning",
+        "Proof",
         "Reader",
         "Reporter",
         "Row",
         "ShuffleframeError",
+        "Stage",
         "Strategy",
         "StructuralCheck",
         "Subject",
         "Table",
+        "Tally",
         "UsageError",
         "kernel",
     ],
@@ -45,8 +57,9 @@ _EXPORTS = {
     "exact.prove": ["prove"],
     "hookspecs": ["hookimpl"],
     "registry": ["register", "unregister"],
-    "report.model": ["Report"],
+    "report.model": ["Report", "Result"],
     "testing": ["assert_fair"],
+    "verification.many": ["verify_many"],
     "verification.verify": ["verify"],
 }
 
@@ -66,7 +79,9 @@ if TYPE_CHECKING:
     from shuffleframe.registry import register as register
     from shuffleframe.registry import unregister as unregister
     from shuffleframe.report.model import Report as Report
+    from shuffleframe.report.model import Result as Result
     from shuffleframe.testing import assert_fair as assert_fair
+    from shuffleframe.verification.many import verify_many as verify_many
     from shuffleframe.verification.verify import verify as verify
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__name__, _EXPORTS)

@@ -33,9 +33,15 @@ def test_the_examples_pass_their_conformance_tests(python):
     assert "10 passed" in python("-m", "pytest", "-p", "no:hypothesispytest", "mine.py").out
 
 
-@pytest.mark.parametrize("module", ["shuffleframe", "shuffleframe.testing"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        f"shuffleframe{part}"
+        for part in ("", ".testing", ".stats", ".toolkit", ".toolkit.simd", ".toolkit.commands")
+    ],
+)
 def test_the_names_that_are_exported_are_those_that_are_promised(module):
     rows = re.findall(rf"^\| `{module}` \|.*\|(.*)\|$", PAGE, re.M)
     exports = importlib.import_module(module)
-    assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == exports.__all__
+    assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == sorted(exports.__all__)
     assert all(hasattr(exports, name) for name in exports.__all__)

@@ -1,5 +1,6 @@
 """Options that mean the same in every command that has them."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ import click
 from shuffleframe import registry
 from shuffleframe.cli import completion
 from shuffleframe.cli.help import OTHER, heading
+from shuffleframe.cli.output import Output
 from shuffleframe.cli.streams import muted
 from shuffleframe.subjects.options import DeckOptions, SubjectOptions
 from shuffleframe.util.options import Option, options_of
@@ -58,14 +60,6 @@ def plugin(command: F) -> F:
 
 seed = click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
 
-alpha = click.option(
-    "--alpha",
-    type=float,
-    default=0.001,
-    show_default=True,
-    help="The chance of a false alarm, all checks together.",
-)
-
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON, a line each.")
 
 
@@ -91,7 +85,13 @@ pack = flags(SubjectOptions, "pack")
 packs = flags(SubjectOptions, "packs")
 
 
-def output(command: F) -> F:
+def output(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags that say where reports go, as one argument: `output`."""
+
+    @functools.wraps(command)
+    def with_output(out: Path, formats: str, no_report: bool, as_json: bool, **rest: Any) -> None:
+        command(output=Output(out, formats, no_report, as_json), **rest)
+
     return _together(
         heading("Reports"),
         click.option(
@@ -113,4 +113,4 @@ def output(command: F) -> F:
         ),
         click.option("--no-report", is_flag=True, help="Write no file."),
         as_json,
-    )(command)
+    )(with_output)

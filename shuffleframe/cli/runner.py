@@ -1,37 +1,54 @@
-"""What `audit`, `prove` and `mix` share: a report for each subject, and one exit status for all."""
+"""The loop of every command that judges: a report for each subject, and one exit status for all."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NoReturn
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NoReturn
 
 import click
 
 from shuffleframe.cli import status, streams
 from shuffleframe.cli.output import Output
+from shuffleframe.engine.plan import Progress
 from shuffleframe.report.model import Report
 
+Judge = Callable[[str, Progress], Report]
 
-def answer(
-    question: Callable[..., Report],
-    subjects: Iterable[str],
-    unit: str,
-    settings: dict[str, Any],
-    stopped: str = "Stopped at {}.",
-) -> NoReturn:
-    """`unit` is what the question's progress counts, and `stopped` is said after Ctrl-C."""
-    output = Output(*map(settings.pop, ("out", "formats", "no_report", "as_json")))
-    statuses = []
-    for subject in dict.fromkeys(subjects):
+
+def run_each(judge: Judge, subjects: Iterable[str], unit: str, output: Output) -> NoReturn:
+    """Judge the subjects in turn, show their reports, and exit. Progress is counted in `unit`."""
+    waiting, statuses = list(dict.fromkeys(subjects)), []
+    while waiting:
         try:
-            with streams.progress(subject, unit) as progress, streams.muted():
-                report = question(subject, progress=progress, **settings)
+            with _stoppable(), streams.progress(waiting[0], unit) as progress, streams.muted():
+                report = judge(waiting[0], progress)
         except KeyboardInterrupt:
-            status.say(stopped.format(subject))
-            statuses.append(status.INCONCLUSIVE)
             break
         except Exception as error:
             statuses.append(status.explain(error))
+            del waiting[0]
             continue
         output.add(report)
-        statuses.append(status.OF_VERDICT[report.verdict])
+        statuses.append(status.of_report(report))
+        del waiting[0]
+        if report.interrupted:
+            break
+    if waiting:
+        status.say(f"Stopped before {', '.join(waiting)}.")
+        statuses.append(status.INCONCLUSIVE)
     output.finish()
     raise click.exceptions.Exit(status.overall(statuses))
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """Take being told to stop as Ctrl-C, so that the processes that we started are ended too."""
+    names = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    usual = [name for name in names if signal.getsignal(name) == signal.SIG_DFL]
+    for name in usual:
+        signal.signal(name, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for name in usual:
+            signal.signal(name, signal.SIG_DFL)

@@ -9,13 +9,20 @@ from contextlib import suppress
 import click
 
 from shuffleframe.contracts import BrokenShuffleError, UsageError
+from shuffleframe.report.model import Report
 from shuffleframe.util.text import printable
 
 PASS, FAIL, USAGE, INCONCLUSIVE, OUR_ERROR = range(5)
-OF_VERDICT = {"pass": PASS, "fail": FAIL, "inconclusive": INCONCLUSIVE}
+
+
+def of_report(report: Report) -> int:
+    if report.uncallable:
+        return USAGE
+    return {"pass": PASS, "fail": FAIL, "inconclusive": INCONCLUSIVE}[report.verdict]
 
 
 def overall(statuses: Iterable[int]) -> int:
+    """Return the most serious of several statuses."""
     return min(statuses, key=[OUR_ERROR, USAGE, FAIL, INCONCLUSIVE, PASS].index)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
 from shuffleframe.cli import status
-from shuffleframe.util.text import printable
+from shuffleframe.util.text import abridged, printable
 
 LOG_SECONDS = 10  # between lines of progress, where there is no terminal to redraw
 
@@ -57,7 +57,7 @@ def _nowhere() -> int:
 @contextmanager
 def progress(subject: str, unit: str = "shuffles") -> Iterator[Callable[[int, int], None]]:
     """A function to tell of shuffles done and planned, shown on standard error."""
-    subject = printable(subject)
+    subject = printable(abridged(subject, 80))
     with _bar(subject) if sys.stderr.isatty() else _log(subject, unit) as advance:
         yield advance
 

@@ -1,15 +1,14 @@
-"""What the host and its plugins agree on. Nothing here imports the rest of shuffleframe.
-
-Only the names that `shuffleframe` itself exports are public.
-"""
+"""What plugins implement or receive. `shuffleframe` itself exports each of these names."""
 
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.check import Check, Finding, Look, StructuralCheck, Subject, Tally
 from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
+from shuffleframe.contracts.exact import Extreme, Mixing, Proof, Stage
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
+from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
 from shuffleframe.contracts.layout import Layout
-from shuffleframe.contracts.reader import LogFile, Reader, Row, Table
+from shuffleframe.contracts.reader import Block, Cell, LogFile, Reader, Row, Table
 from shuffleframe.contracts.reporter import Reporter
 from shuffleframe.contracts.strategy import Strategy
 from shuffleframe.errors import (
@@ -26,25 +25,34 @@ __all__ = [
     "Array",
     "Backend",
     "Batch",
+    "Block",
     "BrokenShuffleError",
     "Case",
     "Cause",
+    "Cell",
     "Check",
     "Diagnosis",
     "EmptyDeckError",
+    "Extreme",
     "Figure",
     "Finding",
     "HeatMap",
     "Histogram",
+    "LaunchCheck",
+    "Launches",
     "Layout",
     "LogFile",
     "Look",
+    "Mixing",
+    "Opening",
     "PluginError",
     "PluginWarning",
+    "Proof",
     "Reader",
     "Reporter",
     "Row",
     "ShuffleframeError",
+    "Stage",
     "Strategy",
     "StructuralCheck",
     "Subject",

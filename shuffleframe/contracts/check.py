@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from random import Random
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.figure import Figure
 from shuffleframe.contracts.layout import Layout
 from shuffleframe.util.jit.kernel import Array
+
+if TYPE_CHECKING:
+    from shuffleframe.report.model import Result
 
 Tally = dict[str, Array]
 
@@ -26,6 +30,7 @@ class Finding:
     part: tells this finding from the check's others.
     margin: how many times too small an approximate p-value may be; it tightens the threshold.
     bound: the largest relative error in the chance of an item at a position that the data allow.
+    bound_on: the event that this is the chance of, such as "a given item is drawn".
     """
 
     summary: str
@@ -37,6 +42,7 @@ class Finding:
     df: int | None = None
     margin: float = 1
     bound: float | None = None
+    bound_on: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,10 +64,11 @@ class Check(ABC):
     name: str
     description: str = ""
     weight: float = 1
-    lifts = True  # whether it is worth running on records made whole and distinct at random
+    expectations: tuple[str, ...] = ("uniform",)  # the kinds that it can judge a subject against
+    lifts = True  # whether it is worth running on records that were completed at random
 
     def skip_reason(self, look: Look) -> str | None:
-        """Why the check does not apply, or None if it does."""
+        """Say why the check does not apply, or None if it does."""
         return None if look.layout.whole else "needs whole orders of distinct items"
 
     @abstractmethod
@@ -77,7 +84,15 @@ class Check(ABC):
         """Give one or more findings, each with a p-value."""
 
     def figure(self, tally: Tally, look: Look) -> Figure | None:
-        """A picture of the whole run, for the report."""
+        """Draw a picture of the whole run, for the report."""
+        return None
+
+    def sensitivity(self, result: "Result", look: Look) -> str | None:
+        """For a log that is too short: say in a sentence how large a bias would have shown."""
+        return None
+
+    def warning(self, result: "Result") -> str | None:
+        """For a log that fails with this result: name an innocent cause to rule out first."""
         return None
 
 

@@ -1,6 +1,5 @@
 """Saving a run so that it can be resumed. docs/long-runs.md gives the format."""
 
-import hashlib
 import json
 import zipfile
 from collections.abc import Callable
@@ -13,11 +12,7 @@ import numpy as np
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import Array, Check, Tally, UsageError
 from shuffleframe.report.model import Result
-from shuffleframe.report.provenance import digests
-from shuffleframe.subjects.digests import digests_of
-from shuffleframe.subjects.target import Target
 from shuffleframe.util.files import replacing
-from shuffleframe.verification.settings import Settings
 
 FORMAT = 1
 MAX_BYTES = 2**33  # of what a checkpoint unpacks to
@@ -38,7 +33,7 @@ class Stage:
 
 @dataclass
 class _Header:
-    """In the file, each tally holds the names of its arrays instead of the arrays."""
+    """A checkpoint's contents. In the file, each tally holds only the names of its arrays."""
 
     format: int
     version: str
@@ -49,25 +44,32 @@ class _Header:
 
 
 class Checkpoint:
-    """The file of one run, with a stage for each size so far.
+    """The file of one verification, with a stage for each size so far.
 
-    `settings` are those to go on with: the saved seed, unless `seeded` says the user named one.
+    `identity` names all that must not change, in the spelling of the command's flags. A saved run
+    keeps its `seed`: another is refused if `seed_given` says that the user named it. `left_out`
+    holds the checks that came with a later release, which have no tally to go on from.
     """
 
-    def __init__(self, path: Path, target: Target, settings: Settings, seeded: bool) -> None:
-        self.path, asked = path, _identity(target, settings)
+    def __init__(self, path: Path, identity: dict[str, str], seed: int, seed_given: bool) -> None:
         offered = [each.name for each in registry.checks if isinstance(each, Check)]
-        self._header = _Header(FORMAT, __version__, asked, settings.seed, offered, [])
+        self.path, self._header = path, _Header(FORMAT, __version__, identity, seed, offered, [])
         if path.exists() and path.stat().st_size:
             self._header = _read(path)
         saved = self._header
-        self._compare({**saved.settings, "--seed": f"{saved.seed}"}, asked, settings, seeded)
+        self._compare(
+            {**saved.settings, "--seed": f"{saved.seed}"},
+            {**identity, "--seed": f"{seed if seed_given else saved.seed}"},
+        )
         if lacking := [name for name in saved.checks if name not in offered]:
             raise self.refusal(f"it needs the check {lacking[0]!r}, which is not installed")
-        # A check that came with a later release has no tally to go on from.
-        left_out = settings.left_out.union(set(offered).difference(saved.checks))
-        self.settings = replace(settings, seed=saved.seed, left_out=left_out)
-        self.stages = saved.stages
+        self.seed, self.left_out = saved.seed, frozenset(offered).difference(saved.checks)
+
+    def stage(self, index: int) -> Stage:
+        """Return where the run at the `index`th size stands."""
+        stages = self._header.stages
+        stages += [Stage() for _ in range(len(stages), index + 1)]
+        return stages[index]
 
     def save(self) -> None:
         arrays: dict[str, Any] = {}
@@ -78,7 +80,7 @@ class Checkpoint:
             arrays[name := f"tally{len(arrays)}"] = array
             return name
 
-        stages = [_with_tallies(stage, stored) for stage in self.stages]
+        stages = [_with_tallies(stage, stored) for stage in self._header.stages]
         header = json.dumps(asdict(replace(self._header, version=__version__, stages=stages)))
         with replacing(self.path) as file:
             np.savez(file, header=np.frombuffer(header.encode(), np.uint8), **arrays)
@@ -86,10 +88,7 @@ class Checkpoint:
     def refusal(self, reason: str) -> UsageError:
         return _refusal(self.path, reason)
 
-    def _compare(
-        self, saved: dict[str, str], asked: dict[str, str], settings: Settings, seeded: bool
-    ) -> None:
-        asked = {**asked, "--seed": f"{settings.seed}" if seeded else saved["--seed"]}
+    def _compare(self, saved: dict[str, str], asked: dict[str, str]) -> None:
         for name in {**saved, **asked}:
             if (then := saved.get(name)) == (now := asked.get(name)):
                 continue
@@ -98,28 +97,6 @@ class Checkpoint:
             raise self.refusal(
                 f"it was saved with {_worded(name, then)}, and this run has {_worded(name, now)}"
             )
-
-
-def _identity(target: Target, settings: Settings) -> dict[str, str]:
-    """What must not change. Defaults are left out, so a later release may add options."""
-    options = {**settings.question, **settings.effort, "timeout": None, "time": bool(settings.time)}
-    options["plugin"] = " ".join(registry.plugin_arguments()) or None
-    identity = {"the subject": target.name, "code": _code(target)}
-    return identity | {
-        f"--{name.replace('_', '-')}": "" if value is True else f"{value}"
-        for name, value in options.items()
-        if value is not None and value is not False
-    }
-
-
-def _code(target: Target) -> str:
-    """A digest of the user's files. Built-in ones change with a release, and go by `opening`."""
-    if target.routine:
-        files = [Path(file) for file in target.files if file]
-        found = digests(file for file in files if "shuffleframe_plugins" not in file.parts)
-    else:
-        found = digests_of(target)
-    return hashlib.sha256("".join(sorted(found.values())).encode()).hexdigest()
 
 
 def _worded(name: str, value: str | None) -> str:

@@ -1,6 +1,7 @@
-"""Making up at random what a record does not show, so that checks on whole orders can run.
+"""Completing records: filling in at random what they do not show.
 
-If the record was uniform, so is the lifted order. Some power is lost, and parity altogether.
+Checks on whole orders can then run. If the record was uniform, so is the completed order. Some
+power is lost, and parity altogether.
 """
 
 import numpy as np
@@ -9,7 +10,7 @@ from shuffleframe.contracts import Array, Batch, Layout
 
 
 def worth_completing(layout: Layout) -> bool:
-    """Hands and short draws would be mostly our own noise; they have checks of their own."""
+    """Whether the records show most of each order. Hands and short draws would be mostly noise."""
     return not layout.whole and layout.ordered and 2 * layout.width >= layout.size
 
 

@@ -1,106 +1,45 @@
-"""Asking the diagnoses why a shuffle failed."""
+"""Finding out why a run failed. Nothing here can change a verdict."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+
 from shuffleframe import registry
-from shuffleframe.contracts import Batch, BrokenShuffleError, Case, Cause, Check, UsageError
-from shuffleframe.engine import schedule
+from shuffleframe.contracts import Array, Batch, BrokenShuffleError, Case, Cause, UsageError
+from shuffleframe.contracts.launches import Launches
 from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import in_order, threads
-from shuffleframe.engine.run import Progress
+from shuffleframe.engine.plan import Plan, Progress
+from shuffleframe.engine.run import Run, chosen_checks, run
 from shuffleframe.engine.schedule import Chunk
+from shuffleframe.engine.source import Source
+from shuffleframe.engine.verdict import conclude
 from shuffleframe.report.model import Result
+from shuffleframe.stats import budget
 from shuffleframe.util.text import describe, pluralize
-from shuffleframe.verification.settings import Settings
-from shuffleframe.verification.trial import Trial
 
 T = TypeVar("T")
-
 PATIENCE = 20  # seconds that a survey may take, or thrice the failed run if that is longer
+UNORDERED_SAMPLES = 2**15  # the least on which to say that the right items are drawn
 
 
-class _SourceCase(Case):
-    def __init__(
-        self, trial: Trial, failures: list[Result], settings: Settings, progress: Progress
-    ) -> None:
-        source, failed = trial.source.distinct(), frozenset(each.check for each in failures)
-        super().__init__(source.layout, failed, min(each.samples for each in failures))
-        self.expected, self.counted = trial.expected, source.counted
-        self._source, self._settings, self._progress = source, settings, progress
-        left = (settings.time or math.inf) - trial.seconds
-        self._seconds = max(PATIENCE, min(3 * trial.seconds, left))
-        self._trial, self.drawn = trial, 0
-        self.closer: Ledger | None = None
+def diagnose(
+    failed: Run,
+    failures: list[Result],
+    plan: Plan,
+    progress: Progress | None = None,
+    launches: Launches | None = None,
+) -> tuple[list[Cause], list[str]]:
+    """Ask each diagnosis in turn about some failures. Return the causes, and notes on the search.
 
-    def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
-        deadline, source = time.monotonic() + self._seconds, self._source
-        source.begin(samples)
-        ledger = self._closer_ledger(samples)
-
-        def draw(chunk: Chunk) -> tuple[Entry, T]:
-            batch = Batch(source.draw(chunk), self.layout, chunk.start)
-            return ledger.tally(batch, chunk.seed), work(batch)
-
-        chunks = schedule.chunks(self.layout.size, samples, self._settings.seed)
-        results = in_order(draw, chunks, threads(source, self._settings.jobs))
-        with closing(source), closing(results):
-            for entry, result in results:
-                ledger.add(entry)
-                self.drawn = max(self.drawn, ledger.samples)
-                self._progress(ledger.samples, samples)
-                yield result
-                if time.monotonic() > deadline:
-                    return
-
-    def _closer_ledger(self, samples: int) -> Ledger:
-        """Run the checks on the largest survey too.
-
-        The few shuffles that prove a bias make a blurred picture, and overstate its size.
-        """
-        trial, left_out = self._trial, self._settings.left_out
-        closer = samples > max(self.drawn, trial.samples) and self.layout == trial.layout
-        checks = [
-            check
-            for check in registry.checks
-            if closer and isinstance(check, Check) and check.name not in left_out
-        ]
-        ledger = Ledger(checks, self.layout, [samples], self._settings.alpha)
-        self.closer = ledger if closer else self.closer
-        return ledger
-
-    def closer_look(self) -> list[Result]:
-        """What failed in that survey, and what can be pictured."""
-        if self.closer is None or self.closer.samples <= self._trial.samples:
-            return []
-        results = self.closer.results()
-        pictured = {each.check for each in results if each.histogram or each.heat_map}
-        return [each for each in results if each.status == "fail" or each.check in pictured]
-
-
-def diagnose(trial: Trial, settings: Settings, progress: Progress) -> tuple[list[Cause], list[str]]:
-    """The causes of a failure, and notes on the search. Nothing here can change the verdict."""
-    # How a subject is seeded and how it shuffles are two faults, each with its own cause.
-    seeding = [each for each in trial.failures if each.kind == "statistical" and not each.samples]
-    shuffling = [each for each in trial.failures if each not in seeding]
-    causes: list[Cause] = []
-    notes: list[str] = []
-    if seeding and trial.launcher:
-        case = _SourceCase(trial, seeding, settings, progress)
-        with suppress(KeyboardInterrupt):
-            case.launches = trial.launcher.with_later()
-        causes, notes = _explained(case, trial)
-    # If each shuffle is a launch, the one fault explains everything.
-    if shuffling and not (causes and trial.source.once):
-        more, said = _explained(_SourceCase(trial, shuffling, settings, progress), trial)
-        causes, notes = causes + more, notes + said
-    return causes, notes
-
-
-def _explained(case: _SourceCase, trial: Trial) -> tuple[list[Cause], list[str]]:
+    The run is given its `closer_look`, and is marked as interrupted after Ctrl-C.
+    """
+    case = _SourceCase(failed, failures, plan, progress)
+    case.launches = launches
     causes: list[Cause] = []
     notes = []
     for diagnosis in sorted(registry.diagnoses, key=lambda each: each.rank):
@@ -108,7 +47,7 @@ def _explained(case: _SourceCase, trial: Trial) -> tuple[list[Cause], list[str]]
             if causes := list(diagnosis.explain(case)):
                 break
         except KeyboardInterrupt:
-            trial.interrupted = True
+            failed.interrupted = True
             break
         except (BrokenShuffleError, UsageError) as fault:
             notes.append(f"Drawing more shuffles showed another fault. {fault}")
@@ -116,8 +55,109 @@ def _explained(case: _SourceCase, trial: Trial) -> tuple[list[Cause], list[str]]
         except Exception as error:
             notes.append(f"The diagnosis {diagnosis.name!r} crashed with {describe(error)}")
     if case.drawn and case.samples:
-        trial.closer_look = case.closer_look()
+        failed.closer_look = case.closer_look()
         found = "The diagnosis rests on" if causes else "No known bug fits what was seen in"
-        quoted = ", from which the quoted figures also come" * bool(trial.closer_look)
-        notes.append(f"{found} {pluralize(case.drawn, 'shuffle')}{quoted}.")
+        quoted = ", from which the quoted figures also come" if failed.closer_look else ""
+        notes.append(f"{found} {pluralize(case.drawn, failed.source.unit)}{quoted}.")
     return causes, notes
+
+
+def only_order_is_off(failed: Run, plan: Plan) -> str | None:
+    """Say so, if draws that failed would pass when taken as unordered hands."""
+    layout = failed.layout
+    by_chance = all(each.kind == "statistical" and each.samples for each in failed.failures)
+    if not (by_chance and layout.ordered and 1 < layout.width < layout.size):
+        return None
+    source = _Unordered(failed.source)
+    samples = max(UNORDERED_SAMPLES, failed.samples, budget.enough(source.layout))
+    samples = min(samples, failed.source.available)
+    plan = replace(plan, looks=[samples], seconds=_seconds_allowed(failed, plan))
+    with closing(source):
+        again = run(source, failed.expectation, plan)
+    failed.interrupted |= again.interrupted
+    if again.fault or again.interrupted or conclude([again])[0] != "pass":
+        return None
+    return (
+        "Only the order within each draw seems to be off: which items are drawn showed no bias in "
+        f"{pluralize(again.samples, failed.source.unit)}. If that order does not matter, add "
+        "--unordered."
+    )
+
+
+def _seconds_allowed(failed: Run, plan: Plan) -> float:
+    return max(PATIENCE, min(3 * failed.seconds, plan.seconds - failed.seconds))
+
+
+class _Unordered(Source):
+    """Another source's draws, each taken as one hand."""
+
+    def __init__(self, draws: Source) -> None:
+        self._draws, self.parallel = draws, draws.parallel
+        self.layout = replace(draws.layout, hands=(draws.layout.width,), seats=None)
+
+    def draw(self, chunk: Chunk) -> Array:
+        return np.sort(self._draws.draw(chunk))
+
+    def chunks(self, samples: int, seed: int, done: int = 0) -> Iterator[Chunk]:
+        return self._draws.chunks(samples, seed, done)
+
+    def begin(self, samples: int) -> None:
+        self._draws.begin(samples)
+
+    def close(self) -> None:
+        self._draws.close()
+
+
+class _SourceCase(Case):
+    """A failed run, as a diagnosis sees it. `drawn` is the size of its largest survey."""
+
+    def __init__(
+        self, failed: Run, failures: list[Result], plan: Plan, progress: Progress | None
+    ) -> None:
+        source, checks = failed.source.distinct(), frozenset(each.check for each in failures)
+        super().__init__(source.layout, checks, min(each.samples for each in failures))
+        self.expected, self.counted = failed.expectation.order(failed.layout), source.counted
+        self._run, self._source, self._plan, self._progress = failed, source, plan, progress
+        self._closer: Ledger | None = None
+        self.drawn = 0
+
+    def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
+        source, samples = self._source, min(samples, self._source.available)
+        deadline = time.monotonic() + _seconds_allowed(self._run, self._plan)
+        source.begin(samples)
+        ledger = self._ledger_for(samples)
+
+        def draw(chunk: Chunk) -> tuple[Entry, T]:
+            batch = Batch(source.draw(chunk), self.layout, chunk.start)
+            return ledger.tally(batch, chunk.seed), work(batch)
+
+        chunks = source.chunks(samples, self._plan.seed)
+        results = in_order(draw, chunks, threads(source, self._plan.jobs))
+        with closing(source), closing(results):
+            for entry, result in results:
+                ledger.add(entry)
+                self.drawn = max(self.drawn, ledger.samples)
+                if self._progress:
+                    self._progress(ledger.samples, samples)
+                yield result
+                if time.monotonic() > deadline:
+                    return
+
+    def closer_look(self) -> list[Result]:
+        """Return what failed in the largest survey, and what can be pictured."""
+        if self._closer is None or self._closer.samples <= self._run.samples:
+            return []
+        results = self._closer.results()
+        pictured = {each.check for each in results if each.histogram or each.heat_map}
+        return [each for each in results if each.status == "fail" or each.check in pictured]
+
+    def _ledger_for(self, samples: int) -> Ledger:
+        """Make a survey's ledger, which runs the checks only if it is the largest so far.
+
+        The few shuffles that prove a bias make a blurred picture, and overstate its size.
+        """
+        if samples <= max(self.drawn, self._run.samples) or self.layout != self._run.layout:
+            return Ledger([], self.layout, [samples], self._plan.alpha)
+        checks = chosen_checks(self._run.expectation, self._plan)
+        self._closer = Ledger(checks, self.layout, [samples], self._plan.alpha)
+        return self._closer

@@ -26,7 +26,7 @@ class Ledger:
         self, checks: Sequence[Check], layout: Layout, looks: list[int], alpha: float
     ) -> None:
         self._checks, self._layout, self.looks, self._alpha = checks, layout, looks, alpha
-        self._lifted = {each.name for each in checks if self._lifts(each)}
+        self._completed = {each.name for each in checks if self._needs_completing(each)}
         self._tallied = [each for each in checks if self._applies(each, self._layout_of(each))]
         self._room = 0.0  # for entries that wait to be merged
         # Ctrl-C may come between any two lines, so each of these changes in a single step.
@@ -42,14 +42,14 @@ class Ledger:
         return any(result.status == "fail" for result in self._judged[1].values())
 
     def tally(self, batch: Batch, seed: np.random.SeedSequence) -> Entry:
-        lifted = complete(batch, seed) if self._lifted else batch
+        completed = complete(batch, seed) if self._completed else batch
         return len(batch), {
-            check.name: check.tally(lifted if check.name in self._lifted else batch)
+            check.name: check.tally(completed if check.name in self._completed else batch)
             for check in self._tallied
         }
 
     def merged(self, entries: Sequence[Entry]) -> Entry:
-        """One entry for several consecutive ones."""
+        """Join consecutive entries into one."""
         if len(entries) == 1:
             return entries[0]
         return sum(count for count, _ in entries), {
@@ -58,13 +58,13 @@ class Ledger:
         }
 
     def blank(self) -> "Ledger":
-        """A ledger that tallies as this one does, and holds nothing."""
+        """Make a ledger that tallies as this one does, and holds nothing."""
         ledger = copy.copy(self)
         ledger._entries, ledger._judged = [], (0, {})
         return ledger
 
     def state(self) -> tuple[Entry, int, list[Result]]:
-        """The tallies, the samples at the last look, and its results: what `restore` takes."""
+        """Return what `restore` takes: the tallies, the last look's samples, and its results."""
         return (self.samples, self._merge()), self._judged[0], list(self._judged[1].values())
 
     def restore(self, entry: Entry, judged: int, results: list[Result]) -> None:
@@ -83,7 +83,7 @@ class Ledger:
             self._merge()  # not sooner, or a tally that grows would be copied for every chunk
 
     def results(self) -> list[Result]:
-        """Each finding as last seen. A run that was cut short takes its spare look here."""
+        """List each finding as last seen. A run that was cut short takes its spare look here."""
         if self.samples > self._judged[0]:
             self._judge()
         tallies, results = self._merge(), []
@@ -100,7 +100,7 @@ class Ledger:
         looks = (Look(layout, samples, self._alpha) for samples in self.looks)
         return any(check.skip_reason(look) is None for look in looks)
 
-    def _lifts(self, check: Check) -> bool:
+    def _needs_completing(self, check: Check) -> bool:
         return (
             check.lifts
             and worth_completing(self._layout)
@@ -108,7 +108,7 @@ class Ledger:
         )
 
     def _layout_of(self, check: Check) -> Layout:
-        return self._layout.lifted() if check.name in self._lifted else self._layout
+        return self._layout.lifted() if check.name in self._completed else self._layout
 
     def _look(self, check: Check) -> Look:
         return Look(self._layout_of(check), self.samples, self._alpha)
@@ -139,7 +139,7 @@ def _bytes(entry: Entry) -> int:
 
 
 def _findings(check: Check, tally: Tally, look: Look) -> list[Finding]:
-    """A check's findings. A NaN is below no threshold, so it must not be allowed to pass."""
+    """Judge a tally, refusing malformed findings: a NaN is below no threshold, and would pass."""
     findings = check.judge(tally, look)
     if len({finding.part for finding in findings}) != len(findings):
         raise RuntimeError(f"the check {check.name!r} gave two findings the same part")

@@ -48,6 +48,7 @@ def result_of(
         statistic=_plain(finding.statistic),
         df=None if finding.df is None else int(finding.df),
         bound=_plain(finding.bound),
+        bound_on=finding.bound_on,
     )
 
 

@@ -1,68 +1,126 @@
-"""Filling a ledger until it fails, is full or runs out of time, and saving it on the way."""
+"""The run loop: fill a ledger until it fails, is full or runs out of time."""
 
 import hashlib
 import logging
-import math
 import time
-from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from shuffleframe.contracts import Array, UsageError
-from shuffleframe.engine import schedule
+from shuffleframe import registry
+from shuffleframe.contracts import Array, BrokenShuffleError, Check, Layout, UsageError
 from shuffleframe.engine.checkpoint import Checkpoint, Stage
+from shuffleframe.engine.expectation import UNIFORM, Expectation
 from shuffleframe.engine.ledger import Ledger
 from shuffleframe.engine.parallel.dispatcher import Dispatcher
 from shuffleframe.engine.parallel.workers import Cluster
+from shuffleframe.engine.plan import Plan, Progress
+from shuffleframe.engine.results import skipped
+from shuffleframe.engine.source import Source
+from shuffleframe.report.model import Result
 from shuffleframe.stats import budget
-from shuffleframe.subjects.source import SubjectSource
-from shuffleframe.verification.settings import Settings
 
-Progress = Callable[[int, int], object]  # told the shuffles done, and those planned
 Cut = Literal["slow", "time"]  # why a run drew fewer shuffles than it might have
-
-OVERTIME = 5  # times its allowance that a subject may take, if it is still short of a verdict
+OVERTIME = 5  # times its patience that a source may take, if it is still short of a verdict
 SAVING = 1.0, 60.0  # seconds between saves: a tenth of the run so far, within these
 
 
 @dataclass(frozen=True)
 class Resources:
-    """What the runs at all sizes share."""
+    """Where a run draws, and where it is saved: as this `stage` of a `checkpoint`."""
 
     cluster: Cluster | None = None
     checkpoint: Checkpoint | None = None
-
-    def stage(self, index: int) -> Stage:
-        """Where the run at the `index`th size stands."""
-        stages = self.checkpoint.stages if self.checkpoint else []
-        stages += [Stage() for _ in range(len(stages), index + 1)]
-        return stages[index]
+    stage: Stage = field(default_factory=Stage)
 
 
-class Sampler:
-    def __init__(
-        self,
-        source: SubjectSource,
-        ledger: Ledger,
-        stage: Stage,
-        settings: Settings,
-        means: Resources,
-    ) -> None:
-        self._source, self._ledger, self._stage, self._settings = source, ledger, stage, settings
-        self._budget = (settings.time or math.inf) / len(settings.layouts)
-        self._began, self._due = time.monotonic() - stage.seconds, 0.0
-        self._dispatcher = Dispatcher(
-            source, ledger, settings, means.cluster, self._began + self._budget
-        )
-        self._file = means.checkpoint
+@dataclass
+class Run:
+    """What came of one source: its `results`, and how the run ended."""
 
-    def run(self, advance: Progress) -> Cut | None:
-        self._source.begin(self._stage.planned)
-        if self._file:
+    source: Source
+    expectation: Expectation = UNIFORM
+    results: list[Result] = field(default_factory=list)
+    samples: int = 0
+    seconds: float = 0
+    interrupted: bool = False
+    cut: Cut | None = None
+    fault: BrokenShuffleError | None = None
+    closer_look: list[Result] = field(default_factory=list)  # from the diagnosis's larger sample
+
+    @property
+    def layout(self) -> Layout:
+        return self.source.layout
+
+    @property
+    def failures(self) -> list[Result]:
+        return [result for result in self.results if result.status == "fail"]
+
+
+def run(
+    source: Source,
+    expectation: Expectation,
+    plan: Plan,
+    progress: Progress | None = None,
+    resources: Resources | None = None,
+) -> Run:
+    """Draw from a source and judge it. Ctrl-C or a broken shuffle ends the run where it is."""
+    ledger = Ledger(chosen_checks(expectation, plan), source.layout, plan.looks, plan.alpha)
+    loop, done = _Loop(source, ledger, plan, resources or Resources()), Run(source, expectation)
+    try:
+        done.cut = loop.run(progress)
+    except BrokenShuffleError as fault:
+        done.fault = fault
+    except KeyboardInterrupt:
+        done.interrupted = True
+    done.samples, done.seconds = ledger.samples, loop.seconds
+    if done.samples:
+        done.results = ledger.results() + [
+            skipped(check, source.layout, reason)
+            for check in statistical_checks()
+            if (reason := _why_not(check, expectation, plan))
+        ]
+    return done
+
+
+def statistical_checks() -> list[Check]:
+    return [check for check in registry.checks if isinstance(check, Check)]
+
+
+def chosen_checks(expectation: Expectation, plan: Plan) -> list[Check]:
+    """List the checks that can judge an expectation, and that the plan does not leave out."""
+    return [check for check in statistical_checks() if not _why_not(check, expectation, plan)]
+
+
+def _why_not(check: Check, expectation: Expectation, plan: Plan) -> str | None:
+    if check.name in plan.left_out:
+        return "left out on request"
+    if expectation.kind not in check.expectations:
+        return f"cannot judge a shuffle that is meant to be {expectation.kind}"
+    return None
+
+
+class _Loop:
+    """Adds a source's chunks to a ledger, and saves it on the way."""
+
+    def __init__(self, source: Source, ledger: Ledger, plan: Plan, resources: Resources) -> None:
+        self._source, self._ledger, self._plan = source, ledger, plan
+        self._file, self._stage = resources.checkpoint, resources.stage
+        self._began, self._next_save = time.monotonic() - self._stage.seconds, 0.0
+        deadline = self._began + plan.seconds
+        self._dispatcher = Dispatcher(source, ledger, plan, resources.cluster, deadline)
+
+    @property
+    def seconds(self) -> float:
+        """The time so far, that before a resumption included."""
+        return time.monotonic() - self._began
+
+    def run(self, progress: Progress | None) -> Cut | None:
+        self._source.begin(self._plan.samples)
+        if self._file and self._stage.samples:
             self._resume(self._file)
         try:
-            self._fill(advance)
+            self._fill(progress)
         except (KeyboardInterrupt, UsageError):
             self._save()
             raise
@@ -75,49 +133,35 @@ class Sampler:
             self._ledger.add(entry)
         return "time"
 
-    def _fill(self, advance: Progress) -> None:
-        ledger, feed = self._ledger, self._dispatcher
-        with closing(feed.entries()) as entries:
-            while not (self._ended() or self._slow() or (ledger.samples and feed.out_of_time())):
+    def _fill(self, progress: Progress | None) -> None:
+        ledger, dispatcher = self._ledger, self._dispatcher
+        with closing(dispatcher.entries()) as entries:
+            while not (self._ended() or self._slow() or dispatcher.out_of_time()):
                 if (entry := next(entries, None)) is None:
                     return
                 ledger.add(entry)
-                advance(ledger.samples, self._expected())
-                if self._seconds >= self._due:
+                if progress:
+                    progress(ledger.samples, self._forecast())
+                if self.seconds >= self._next_save:
                     self._save()
 
-    @property
-    def _seconds(self) -> float:
-        return time.monotonic() - self._began
-
     def _ended(self) -> bool:
-        failed = self._ledger.failed and not self._settings.keep_going
-        return failed or self._ledger.samples == self._stage.planned
+        failed = self._ledger.failed and not self._plan.keep_going
+        return failed or self._ledger.samples == self._plan.samples
 
     def _slow(self) -> bool:
-        return self._dispatcher.spent > self._allowance()
+        could_pass = self._ledger.samples >= budget.enough(self._source.layout)
+        return self._dispatcher.spent > self._plan.patience * (1 if could_pass else OVERTIME)
 
-    def _allowance(self) -> float:
-        """The seconds that a slow subject may take. A count or a time that was named is kept to."""
-        settings, source = self._settings, self._source
-        if settings.samples or settings.time or source.parallel:
-            return math.inf
-        seconds = (settings.form.timeout or source.patience or math.inf) / len(settings.layouts)
-        return seconds * (1 if self._ledger.samples >= budget.enough(source.layout) else OVERTIME)
-
-    def _expected(self) -> int:
-        """The shuffles that there will be in the end."""
-        done, seconds = self._ledger.samples, max(self._seconds, 1e-3)
-        return int(min(self._stage.planned, done * max(self._budget / seconds, 1)))
+    def _forecast(self) -> int:
+        """Estimate how many shuffles there will be in the end."""
+        stretch = max(self._plan.seconds / max(self.seconds, 1e-3), 1)
+        return int(min(self._plan.samples, self._ledger.samples * stretch))
 
     def _resume(self, file: Checkpoint) -> None:
         """Take up the saved tallies, unless the shuffles to come would not belong with them."""
         source, stage = self._source, self._stage
-        if self._settings.reproducible and not source.reproducible:
-            raise UsageError("a shuffle with a fixed seed of its own cannot be resumed part way")
-        if not stage.samples:
-            return
-        first = next(schedule.chunks(source.layout.size, stage.planned, self._settings.seed))
+        first = next(source.chunks(self._plan.samples, self._plan.seed))
         same = _digest(source.draw(first)) == stage.opening
         if source.reproducible and not same:
             raise file.refusal("the same seed now gives other shuffles")
@@ -134,9 +178,9 @@ class Sampler:
         if self._dispatcher.opening is not None:
             stage.opening = _digest(self._dispatcher.opening)
         (stage.samples, stage.tallies), stage.judged, stage.results = ledger.state()
-        stage.seconds = self._seconds
+        stage.seconds = self.seconds
         self._file.save()
-        self._due = self._seconds + min(max(self._seconds / 10, SAVING[0]), SAVING[1])
+        self._next_save = self.seconds + min(max(self.seconds / 10, SAVING[0]), SAVING[1])
 
 
 def _digest(orders: Array) -> str:

@@ -15,6 +15,8 @@ class Source(ABC):
     """
 
     layout: Layout
+    unit = "shuffle"  # what sentences call one record
+    available = schedule.MAX_SAMPLES  # the most records that it can give
     parallel = False  # whether chunks may be drawn at once, and gain by it
     reproducible = False  # whether a chunk's seed decides its orders
     counted = False  # whether its shuffles are given the seeds 0, 1, 2, ...

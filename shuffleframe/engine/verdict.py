@@ -1,84 +1,75 @@
-"""From results to a verdict, and the sentence that explains it."""
+"""The verdict on some runs, and the sentence that explains it."""
 
 import math
 from collections.abc import Sequence
 
+from shuffleframe.engine.run import Run
 from shuffleframe.report.model import Verdict
 from shuffleframe.stats import budget
 from shuffleframe.util.text import listed, percent, pluralize
-from shuffleframe.verification.trial import Trial
+
+_ANY_CELL = "a given item lands in a given position"  # for a bound that names no event
 
 
-def featured(trials: Sequence[Trial]) -> Trial:
-    """The trial that a report leads with: a failure if any, at the size nearest to a real deck."""
-    return min(
-        trials, key=lambda trial: (not trial.failures, abs(math.log(trial.layout.size / 52)))
-    )
+def featured(runs: Sequence[Run]) -> Run:
+    """Choose the run that a report leads with: a failure if any, at the size nearest to 52."""
+    return min(runs, key=lambda run: (not run.failures, abs(math.log(run.layout.size / 52))))
 
 
-def conclude(trials: Sequence[Trial], planned: int, expect: str) -> tuple[Verdict, str]:
-    """The verdict on a run that was to have `planned` trials."""
-    if featured(trials).failures:
-        return "fail", _failure(trials, planned)
-    if len(trials) < planned or not all(trial.samples or not trial.interrupted for trial in trials):
+def conclude(runs: Sequence[Run], sizes: int = 1) -> tuple[Verdict, str]:
+    """Judge the runs of one subject, which was to have one at each of so many `sizes`."""
+    lead = featured(runs)
+    if lead.failures:
+        return "fail", _failure(runs, sizes)
+    if len(runs) < sizes or any(run.interrupted and not run.samples for run in runs):
         return "inconclusive", "The run was stopped before it could judge."
-    if expect == "deterministic":
-        return "pass", (
-            "This shuffle is not random: it gives the same order every time, as it is meant to. "
-            "It is structurally sound, but do not use it where a deal must be fair."
-        )
-    for trial in sorted(trials, key=lambda trial: -budget.enough(trial.layout)):
-        if doubt := _doubt(trial, f" of {trial.layout.size:,} items" * (planned > 1)):
-            return "inconclusive", doubt
-    seen = pluralize(sum(trial.samples for trial in trials), "shuffle")
-    sizes = f" at {planned} sizes" * (planned > 1)
-    return "pass", f"No bias was found in {seen}{sizes}.{_what_could_hide(trials)}"
+    if lead.expectation.random:
+        for run in sorted(runs, key=lambda run: -budget.enough(run.layout)):
+            if doubt := _doubt(run, sizes):
+                return "inconclusive", doubt
+    drawn = pluralize(sum(run.samples for run in runs), lead.source.unit)
+    return "pass", lead.expectation.passed(drawn, sizes) + _what_could_hide(runs)
 
 
-def _failure(trials: Sequence[Trial], planned: int) -> str:
+def _failure(runs: Sequence[Run], planned: int) -> str:
     # The sentence of a single count or mean states the very thing that failed; that of a whole
     # table, which has degrees of freedom, only gives an example.
-    lead = featured(trials)
+    lead = featured(runs)
     checks = [result.check for result in lead.results]
     failures = [result for result in lead.closer_look if result.status == "fail"] + lead.failures
-    summary = min(
-        failures, key=lambda each: (each.df is not None, checks.index(each.check))
-    ).summary
+    clearest = min(failures, key=lambda each: (each.df is not None, checks.index(each.check)))
     if planned == 1:
-        return summary
-    sizes = [f"{trial.layout.size}" for trial in trials if trial.failures]
+        return clearest.summary
+    sizes = [f"{run.layout.size}" for run in runs if run.failures]
     if len(sizes) == 1:
-        return f"It failed only at size {sizes[0]}. {summary}"
+        return f"It failed only at size {sizes[0]}. {clearest.summary}"
     which = f"all {planned} sizes" if len(sizes) == planned > 2 else f"sizes {listed(sizes)}"
-    return f"It failed at {which}. At {lead.layout.size}: {summary}"
+    return f"It failed at {which}. At {lead.layout.size}: {clearest.summary}"
 
 
-def _doubt(trial: Trial, of_size: str) -> str | None:
-    """Why a trial with no failure cannot pass."""
-    if not any(result.p_value is not None for result in trial.results):
-        return f"No statistical check applied to the shuffles{of_size}."
-    if trial.samples < (needed := budget.enough(trial.layout)):
+def _doubt(run: Run, sizes: int) -> str | None:
+    """Say why a run with no failure cannot pass, if it cannot."""
+    of_size = f" of {run.layout.size:,} items" if sizes > 1 else ""
+    if not any(result.p_value is not None for result in run.results):
+        return f"No statistical check applied to the {run.source.unit}s{of_size}."
+    if run.samples < (needed := budget.enough(run.layout)):
         return (
-            f"No bias showed in {pluralize(trial.samples, 'shuffle')}{of_size}, but that is "
-            f"too few to tell: a pass needs {needed:,}, which is {needed - trial.samples:,} more."
+            f"No bias showed in {pluralize(run.samples, run.source.unit)}{of_size}, but that is "
+            f"too few to tell: a pass needs {needed:,}, which is {needed - run.samples:,} more."
         )
     return None
 
 
-def _what_could_hide(trials: Sequence[Trial]) -> str:
-    bounds = [(each.bound, trial) for trial in trials for each in trial.results if each.bound]
+def _what_could_hide(runs: Sequence[Run]) -> str:
+    """State the bounds that the checks gave, at the size where they are widest."""
+    run = max(runs, key=lambda run: max((each.bound or 0 for each in run.results), default=0))
+    bounds = sorted((each.bound, each.bound_on or _ANY_CELL) for each in run.results if each.bound)
     if not bounds:
         return ""
-    bound, trial = max(bounds, key=lambda pair: pair[0])
-    chance = f"{'a card' if trial.layout.labels else 'an item'} lands in a given position"
-    if len(trial.layout.hands or ()) == 1:
-        chance = "a given item is drawn"
-    elif not trial.layout.ordered:
-        chance = "a given card goes to a given hand"
-    if trial.layout.binned:
-        chance = "items from one stretch of the list land in another"
-    where = f" (at size {trial.layout.size}; less at the others)" * (len(trials) > 1)
+    (bound, event), *wider = bounds
+    others = "".join(f", and that {what} by {percent(most, 2)}" for most, what in wider)
+    where = f" (at size {run.layout.size}; less at the others)" if len(runs) > 1 else ""
     return (
-        f" A small one could have been missed: the chance that {chance} may still be off "
-        f"by up to {percent(bound, 2)} of its fair value{where}."
+        f" A small one could have been missed: the chance that {event} may still be "
+        f"off by up to {percent(bound, 2)} of its fair value{others}{where}."
     )

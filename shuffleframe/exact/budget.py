@@ -2,10 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-Progress = Callable[[int, int], object]  # told the work done, and the most that may be
+from shuffleframe.engine.plan import Progress
 
 
 class OutOfBudgetError(Exception):

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+from shuffleframe.engine.plan import Progress
 from shuffleframe.exact.attempt import Attempt, attempt
-from shuffleframe.exact.budget import Budget, Progress
+from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.subjects import Subject
 from shuffleframe.subjects.target import Target
 

@@ -34,13 +34,14 @@ PARALLEL_ITEMS = 2**22  # in a smaller log, threads cost more than they gain
 class LogSource(Source):
     """The records of a log that has been read, checked, and stored in a temporary file."""
 
+    unit = "record"
     reproducible = True
 
     def __init__(self, spec: LogSpec, records: Spool, sha256: str | None) -> None:
         assert spec.layout is not None
         self.spec, self.layout, self.sha256 = spec, spec.layout, sha256
-        self.count = records.count
-        self.parallel = self.count * self.layout.width > PARALLEL_ITEMS
+        self.available = records.count
+        self.parallel = self.available * self.layout.width > PARALLEL_ITEMS
         self._records = records
 
     def draw(self, chunk: Chunk) -> Array:
@@ -54,9 +55,9 @@ class LogSource(Source):
         """
         layout = self.layout
         length = largest_chunk(layout.size if worth_completing(layout) else layout.width)
-        for start in range(0, min(samples, self.count), length):
+        for start in range(0, min(samples, self.available), length):
             if start >= done:
-                yield Chunk(start, start, min(length, self.count - start), run_seed=0)
+                yield Chunk(start, start, min(length, self.available - start), run_seed=0)
 
 
 def open_log(log: Any, options: LogOptions) -> LogSource:

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
 from shuffleframe.contracts.exact import Mixing, Proof
+from shuffleframe.report.spec import SpecField
 from shuffleframe.util.files import replacing
 
 SCHEMA = 1
@@ -44,6 +45,7 @@ class Result:
     statistic: float | None = None
     df: int | None = None
     bound: float | None = None
+    bound_on: str = ""
     details: dict[str, str] = field(default_factory=dict)
     histogram: Histogram | None = None
     heat_map: HeatMap | None = None
@@ -58,6 +60,7 @@ class Report:
     """The verdict on one subject, and all that it rests on. docs/reports.md lists the fields."""
 
     schema: int = SCHEMA
+    kind: str = ""  # the command that made it: verify, audit, prove or mix
     version: str = __version__
     versions: dict[str, str] = field(default_factory=dict)
     platform: str = ""
@@ -67,8 +70,10 @@ class Report:
     expectation: str
     verdict: Verdict
     summary: str = ""
-    reading: list[str] = field(default_factory=list)  # how a log was read; empty for code
+    reading: list[str] = field(default_factory=list)  # how the code was called or the log read
+    spec: list[SpecField] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # those of the notes that deserve attention
     sizes: list[int]
     shape: list[int] | None = None
     samples: int
@@ -85,11 +90,23 @@ class Report:
     proofs: list[Proof] = field(default_factory=list)
     mixing: Mixing | None = None
 
+    def __post_init__(self) -> None:
+        if not self.kind:  # made before there was such a field, when only a log had a reading
+            signs = {"mix": self.mixing, "prove": self.proofs, "audit": self.reading}
+            kind = next((kind for kind, sign in signs.items() if sign), "verify")
+            warnings = [note for note in self.notes if note.startswith("Warning")]
+            vars(self).update(kind=kind, warnings=warnings)
+
     def __repr__(self) -> str:
         return f"<Report on {self.subject}: {self.verdict}. {self.summary}>"
 
     def _repr_html_(self) -> str:
         return registry.reporters["notebook"].render(self)
+
+    @property
+    def uncallable(self) -> bool:
+        """Whether there is no verdict because the subject fits no way of calling it."""
+        return any(each.name == "runs" and each.status == "skipped" for each in self.checks)
 
     @property
     def stem(self) -> str:
@@ -145,7 +162,7 @@ class Report:
 
 
 def json_schema() -> dict[str, Any]:
-    """What a saved report holds. It allows further fields, which later versions may add."""
+    """Return the JSON Schema of a saved report, which allows for fields that come later."""
     import msgspec
 
     schema = msgspec.json.schema(Report)
@@ -164,7 +181,7 @@ def write_index(
 
 
 def reporters(formats: Formats) -> list[Reporter]:
-    """The reporters for some names, or for `html,json`."""
+    """Look up reporters, from their names or from `html,json`."""
     names = formats.split(",") if isinstance(formats, str) else formats
     return [registry.reporters[name] for name in dict.fromkeys(name.strip() for name in names)]
 

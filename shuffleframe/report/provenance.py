@@ -4,24 +4,24 @@ import hashlib
 import platform
 import sys
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
 from shuffleframe import registry
-from shuffleframe.report.model import Report
 
 LIBRARIES = ("numpy", "scipy", "numba")  # those that a figure can depend on
 
 
-def stamped(report: Report, sha256: Mapping[str, str]) -> Report:
-    versions = {"python": platform.python_version()}
-    versions |= {name: _version(name) for name in LIBRARIES} | registry.plugin_versions()
-    return replace(
-        report, versions=versions, platform=sysconfig.get_platform(), sha256=dict(sha256)
-    )
+def versions() -> dict[str, str]:
+    """Give the versions of Python, of those libraries and of the installed plugins."""
+    libraries = {name: _version(name) for name in LIBRARIES}
+    return {"python": platform.python_version(), **libraries, **registry.plugin_versions()}
+
+
+def platform_name() -> str:
+    return sysconfig.get_platform()
 
 
 def digest(file: Path) -> str:
@@ -30,7 +30,7 @@ def digest(file: Path) -> str:
 
 
 def digests(files: Iterable[str | Path]) -> dict[str, str]:
-    """By name, for those that are readable files. A namesake keeps its path."""
+    """Give the SHA-256 of each readable file, by its name. A namesake keeps its path."""
     found: dict[str, str] = {}
     for file in map(Path, files):
         with suppress(OSError, ValueError):
@@ -41,7 +41,7 @@ def digests(files: Iterable[str | Path]) -> dict[str, str]:
 
 
 def _name(file: Path) -> str:
-    """From this folder, or else from the top of its package: reports get shared."""
+    """Name a file from this folder or from the top of its package, since reports get shared."""
     home = Path.cwd().resolve()
     if "site-packages" in file.parts or not file.is_relative_to(home):
         outside = (each for each in file.parents if not (each / "__init__.py").exists())
@@ -50,5 +50,5 @@ def _name(file: Path) -> str:
 
 
 def _version(library: str) -> str:
-    """Reading an installed version is slow, and importing for it slower."""
+    """Find a library's version, from its module if that is loaded: the metadata are slow."""
     return getattr(sys.modules.get(library), "__version__", None) or metadata.version(library)

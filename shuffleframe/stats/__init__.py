@@ -1,4 +1,4 @@
-"""Null laws, tails and bounds for the built-in checks: pure mathematics, and not public.
+"""Null laws, tails and bounds, for any check: pure mathematics.
 
 SciPy is imported when a name is first used.
 """

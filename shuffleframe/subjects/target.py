@@ -11,6 +11,7 @@ from typing import Any
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, Strategy, UsageError
 from shuffleframe.loading import attribute, borrowed
+from shuffleframe.report.build import Origin
 from shuffleframe.shuffling.routine import Routine, RoutineLike, as_routine
 from shuffleframe.subjects.digests import digests_of
 from shuffleframe.subjects.first_k import FirstK
@@ -48,6 +49,15 @@ class Target:
         if isinstance(self.shuffle, Routine):
             return [_file(step.strategy.function) for step in self.shuffle.steps]
         return [_file(self.shuffle)]
+
+    @property
+    def origin(self) -> Origin:
+        """What its report is about."""
+        arguments = None if self.argument is None else [self.argument]
+        if isinstance(self.shuffle, Program):
+            arguments = ["--exec", self.shuffle.command]
+        place = self.files if self.routine or ":" not in self.name else self.folder
+        return Origin(self.name, arguments, place, self.sha256)
 
     def source(self, layout: Layout, options: SubjectOptions | None = None) -> SubjectSource:
         options = options or SubjectOptions()

@@ -7,7 +7,7 @@ line in the help of both, and a part of the replay command.
 import functools
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, Literal, ParamSpec, TypeVar
@@ -85,6 +85,16 @@ def option_values(options: object, role: Role) -> dict[str, Any]:
     }
 
 
+def as_flags(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Spell a class's options as a command does: True for a switch, and nothing for None."""
+    flags: dict[str, Any] = {}
+    for name, declared in options_of(kind).items():
+        if (value := values.get(name)) is not None:
+            on, _, off = (declared.flag or f"--{name.replace('_', '-')}").partition("/")
+            flags[off if off and not value else on] = value if declared.metavar else True
+    return flags
+
+
 def narrowed(options: object, kind: type[T]) -> T:
     """Copy just the options that another class has too."""
     shared = options_of(kind).keys() & options_of(type(options)).keys()
@@ -108,5 +118,8 @@ def takes(kind: Callable[P, T]) -> Callable[[Callable[[T], R]], Callable[P, R]]:
 
 
 def _documented(kind: Any) -> str:
-    lines = (f"{name}: {declared.help}" for name, declared in options_of(kind).items())
+    lines = (
+        f"{name}{'=False' if declared.default is True else ''}: {declared.help}"
+        for name, declared in options_of(kind).items()
+    )
     return "\n".join(textwrap.fill(line, 96, subsequent_indent="    ") for line in lines)

@@ -1,6 +1,7 @@
 """Checking the numbers that users pass."""
 
 import re
+import secrets
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -16,7 +17,7 @@ LONGEST = 366 * 86_400
 
 
 def duration(value: Any) -> float:
-    """In seconds.
+    """Read a span of time, in seconds.
 
     >>> duration("1h30m"), duration("10 min"), duration("90"), duration(0.5)
     (5400.0, 600.0, 90.0, 0.5)
@@ -34,7 +35,7 @@ def duration(value: Any) -> float:
 
 
 def require_int(name: str, value: Any, least: int, most: int) -> int:
-    """`value` as an int, if it is a whole number in range; 1e6 is one."""
+    """Return `value` as an int, if it is a whole number in range; 1e6 is one."""
     number = isinstance(value, Real) and not isinstance(value, bool)
     if not (number and least <= value <= most and value == int(value)):
         top = f"2^{most.bit_length() - 1}" if most > 2**32 else f"{most:,}"
@@ -63,3 +64,8 @@ def counts(text: str) -> list[int]:
     if any(piece.startswith("0") for piece in pieces[1:]) or (pieces[0] == "1" and pieces[1:]):
         raise ValueError(f"commas separate sizes, so write {text!r} without them, or as 1k")
     return [count(piece) for piece in pieces]
+
+
+def checked_seed(seed: Any) -> int:
+    """Return the user's seed, or a new one if there is none."""
+    return secrets.randbits(32) if seed is None else require_int("the seed", seed, 0, 2**256)

@@ -1,26 +1,18 @@
-"""Starting a Python subject in new processes, and in forked ones, to see how each begins.
+"""Starting a Python subject in new processes, and in forked ones, to see how each begins."""
 
-Run as a module, this is one such process.
-"""
-
-import json
 import os
 import pickle
-import select
-import subprocess
-import sys
-import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from shuffleframe.contracts import Layout
 from shuffleframe.contracts.launches import Opening
 from shuffleframe.subjects.options import SubjectOptions
-from shuffleframe.subjects.program.process import kill_group
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target, resolve
+from shuffleframe.util.processes import Channel, PythonChild
 
 INSIDE = "SHUFFLEFRAME_LAUNCH"  # set in a launch, whose module may itself call `verify`
 FORKS = 4
@@ -31,7 +23,7 @@ class LaunchRequest:
     """What a launch is to do: give `count` records at the size that was asked for."""
 
     layout: Layout
-    form: SubjectOptions
+    options: SubjectOptions
     count: int
     seconds: float
 
@@ -39,98 +31,58 @@ class LaunchRequest:
 def fresh_openings(
     target: Target, request: LaunchRequest, copies: int, seed: int
 ) -> tuple[list[Opening], list[Opening]]:
-    """The openings of so many new processes, and of the first one's forks; of those that ran.
+    """Return the openings of so many new processes, and of the first one's forks.
 
     They wait for each other before they import the subject, so that a clock reads the same.
+    Those that fail are left out.
     """
     try:
-        orders = [pickle.dumps((target.argument, request, seed + k, not k)) for k in range(copies)]
+        pickle.dumps(request)
     except (pickle.PicklingError, AttributeError, TypeError):  # a start of local objects
         return [], []
+    where: dict[str, Any] = {"cwd": target.folder, "env": os.environ | {INSIDE: "1"}}
+    deadline = time.monotonic() + request.seconds
     with ExitStack() as stack:
-        children = [_started(target, request.seconds, stack) for _ in orders]
+        children = [
+            stack.enter_context(
+                closing(PythonChild(_launch, target.argument, seed + k, k == 0, **where))
+            )
+            for k in range(copies)
+        ]
         for child in children:
-            assert child.stdout
-            child.stdout.read(1)
-        for child, order in zip(children, orders, strict=True):
-            assert child.stdin
-            with suppress(OSError), child.stdin:
-                child.stdin.write(order)
-        answers = [_parsed(child.stdout.readline()) for child in children if child.stdout]
-    answers = [each for each in answers if each]
-    return [each[0] for each in answers], [fork for each in answers for fork in each[1]]
+            _answer(child, deadline)
+        for child in children:
+            child.channel.send(request)
+        answers = [answer for child in children if (answer := _answer(child, deadline))]
+    return [fresh for fresh, _ in answers], [fork for _, forked in answers for fork in forked]
 
 
 def forked_openings(source: SubjectSource, request: LaunchRequest, seed: int) -> list[Opening]:
-    if not hasattr(os, "fork"):
-        return []
-    openings = [_in_fork(source, request, seed + k) for k in range(FORKS)]
+    """Return the openings of some forks of this process, where there are such."""
+    openings = []
+    for k in range(FORKS if hasattr(os, "fork") else 0):
+        with closing(PythonChild(_open, source, request.count, seed + k, fork=True)) as child:
+            openings.append(_answer(child, time.monotonic() + request.seconds / 2 / FORKS))
     return [each for each in openings if each]
 
 
-def _started(target: Target, seconds: float, stack: ExitStack) -> subprocess.Popen[bytes]:
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, *filter(None, map(str, sys.path))],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        cwd=target.folder,
-        env=os.environ | {INSIDE: "1"},
-        start_new_session=True,
-    )
-    alarm = threading.Timer(seconds, kill_group, [child.pid])
-    stack.enter_context(child)
-    stack.callback(kill_group, child.pid)
-    stack.callback(alarm.cancel)
-    alarm.start()
-    return child
-
-
-def _parsed(answer: bytes) -> Any:
-    with suppress(ValueError):
-        return json.loads(answer)
+def _answer(child: PythonChild, deadline: float) -> Any:
+    with suppress(TimeoutError, EOFError):
+        return child.receive(deadline - time.monotonic())
     return None
 
 
-def _in_fork(source: SubjectSource, request: LaunchRequest, seed: int) -> Any:
-    reader, writer = os.pipe()
-    if not (pid := os.fork()):
-        try:
-            with os.fdopen(writer, "w") as answer:
-                print(json.dumps(source.opening(request.count, seed)), file=answer)
-        finally:
-            os._exit(0)
-    os.close(writer)
-    try:
-        with os.fdopen(reader, "rb") as reply:
-            ready, _, _ = select.select([reply], [], [], request.seconds / 2 / FORKS)
-            return _parsed(reply.readline()) if ready else None
-    finally:
-        os.kill(pid, 9)
-        os.waitpid(pid, 0)
-
-
-def _main() -> None:
-    sys.path += [folder for folder in sys.argv[1:] if folder not in sys.path]
-    del sys.argv[1:]
-    answer = os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    print(end=".", file=answer, flush=True)
-    argument, request, seed, forks = pickle.load(sys.stdin.buffer)
-    # If whoever asked is killed, nobody else would stop a subject that hangs.
-    threading.Thread(target=_expire, args=[request.seconds], daemon=True).start()
+def _launch(channel: Channel, argument: str, seed: int, forks: bool) -> None:
+    """Be one new process."""
+    channel.send("ready")
+    request = channel.receive()
     with resolve(argument) as target:
-        source = target.source(request.layout, request.form)
+        source = target.source(request.layout, request.options)
         source.prepare(seed)
         opening = source.opening(request.count, seed)
-        forked = forked_openings(source, request, seed + 1) if forks else []
-        print(json.dumps([opening, forked]), file=answer, flush=True)
+        channel.send((opening, forked_openings(source, request, seed + 1) if forks else []))
 
 
-def _expire(seconds: float) -> None:
-    time.sleep(seconds)
-    kill_group(os.getpid())
-
-
-if __name__ == "__main__":
-    _main()
+def _open(channel: Channel, source: SubjectSource, count: int, seed: int) -> None:
+    """Be one fork."""
+    channel.send(source.opening(count, seed))

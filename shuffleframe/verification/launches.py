@@ -13,10 +13,11 @@ from shuffleframe.contracts import Layout, ShuffleframeError
 from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
 from shuffleframe.engine.results import result_of, skipped
 from shuffleframe.report.model import Result
-from shuffleframe.subjects.options import TIMEOUT
+from shuffleframe.subjects.options import TIMEOUT, SubjectOptions
 from shuffleframe.subjects.program.source import ProgramSource
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target
+from shuffleframe.util.options import narrowed
 from shuffleframe.verification.launcher import (
     INSIDE,
     LaunchRequest,
@@ -42,12 +43,16 @@ class Launcher:
         self._chosen = [each for each in self._checks if each.name not in settings.left_out]
         layout = source.layout
         bits = math.log2(len(layout.copies())) * max(layout.width / 4, 1)
-        seconds = 2 * (settings.form.timeout or TIMEOUT)
+        seconds = 2 * (settings.options.timeout or TIMEOUT)
         self._request = LaunchRequest(
-            asked, settings.form, max(2, math.ceil(BITS / max(bits, 1))), seconds
+            asked,
+            narrowed(settings.options, SubjectOptions),
+            max(2, math.ceil(BITS / max(bits, 1))),
+            seconds,
         )
         self.seen = Launches(layout, [], [])
         self.notes: list[str] = []
+        self.warnings: list[str] = []
         self._when = 0.0
 
     @property
@@ -62,7 +67,7 @@ class Launcher:
         if self.share:
             self._launch()
         results = list(self._judged(self.seen, alpha * SHARE))
-        if not self._settings.forks and self.seen.forked:
+        if not self._settings.options.forks and self.seen.forked:
             self._warn_of_forks(alpha * SHARE)
             self.seen = replace(self.seen, forked=[])
             results = list(self._judged(self.seen, alpha * SHARE))
@@ -70,12 +75,12 @@ class Launcher:
         reason = self._why_not() or (
             "it could not be run in new processes" if self._chosen else "left out on request"
         )
-        if unjudged and self._chosen and not self._settings.reproducible:
+        if unjudged and self._chosen and not self._settings.options.reproducible:
             self.notes.append(f"A fixed seed or a clock seed was not looked for: {reason}.")
         return results + [skipped(each, self._source.layout, reason) for each in unjudged]
 
     def with_later(self) -> Launches:
-        """What was seen, and one more launch that tells a clock from a fixed seed."""
+        """Return what was seen, with one more launch that tells a clock from a fixed seed."""
         time.sleep(max(self._when + TICK - time.monotonic(), 0))
         later = self._fresh(1)[0] if self.seen.fresh else []
         return replace(self.seen, later=later[0] if later else None)
@@ -83,9 +88,9 @@ class Launcher:
     def _why_not(self) -> str | None:
         if self._target.routine or self._source.reproducible:
             return "it has no randomness of its own"
-        if self._settings.reproducible:
+        if self._settings.options.reproducible:
             return "a fixed seed is meant"
-        if INSIDE in os.environ or not (self._target.argument or self._settings.forks):
+        if INSIDE in os.environ or not (self._target.argument or self._settings.options.forks):
             return "only what a file or module names can be started in a new process"
         return None
 
@@ -123,13 +128,13 @@ class Launcher:
                 yield result_of(check, finding, launches.layout, threshold=threshold)
 
     def _warn_of_forks(self, alpha: float) -> None:
-        """Every generator but Python's own is copied by a fork, and most programs never fork."""
+        """Warn, and do not fail, if only forks deal alike: most programs never fork."""
         fresh, forked = (
             any(each.status == "fail" for each in self._judged(launches, alpha))
             for launches in (replace(self.seen, forked=[]), replace(self.seen, fresh=[]))
         )
         if forked and not fresh:
-            self.notes.append(
+            self.warnings.append(
                 "Warning: forked workers share its generator, and all deal the same shuffles "
                 "(same-every-launch). That is harmless in a single process. If your program "
                 "forks, make a new generator in each worker, and verify with --forks."

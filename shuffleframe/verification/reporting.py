@@ -1,111 +1,147 @@
-"""From the trials of a verification to its report."""
+"""The report on a verification: from its trials, or from the error that prevented them."""
 
-import hashlib
-import secrets
+from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
 
-from shuffleframe.contracts import Cause
+from shuffleframe.contracts import BrokenShuffleError, Cause, UsageError
+from shuffleframe.engine.plan import LEFT_OUT
+from shuffleframe.engine.results import broken
 from shuffleframe.engine.verdict import conclude, featured
-from shuffleframe.report.model import Report, Result, Verdict
-from shuffleframe.report.provenance import stamped
+from shuffleframe.loading import UnloadableError
+from shuffleframe.report.build import Origin, build_report
+from shuffleframe.report.model import Report, Result
+from shuffleframe.report.provenance import digests
 from shuffleframe.subjects.target import Target
-from shuffleframe.util.text import UNPREDICTABLE
-from shuffleframe.verification.settings import Settings, replay
+from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import Trial
 
 
+def lead_of(trials: list[Trial]) -> Trial:
+    """Return the trial that the report leads with."""
+    run = featured([trial.run for trial in trials])
+    return next(trial for trial in trials if trial.run is run)
+
+
 def report_on(
-    target: Target, settings: Settings, trials: list[Trial], causes: list[Cause], notes: list[str]
+    target: Target,
+    settings: Settings,
+    trials: list[Trial],
+    causes: list[Cause],
+    notes: list[str],
+    advice: str | None,
 ) -> Report:
-    verdict, summary = _conclusion(settings, trials)
-    lead, interrupted = featured(trials), any(trial.interrupted for trial in trials)
+    """Build the report. The diagnosis gave the `causes`, the `notes` and the `advice`."""
+    runs, lead = [trial.run for trial in trials], lead_of(trials)
+    verdict, summary = conclude(runs, len(settings.layouts))
     seed = settings.seed if lead.source.seeded else None
-    steady = all(trial.source.reproducible and not trial.cut for trial in trials)
-    caveats = [UNPREDICTABLE] * (verdict == "pass" and settings.random)
-    report = Report(
-        subject=target.name,
-        key=key(target, settings),
-        expectation=settings.expect,
+    launchers = [trial.launcher for trial in trials if trial.launcher]
+    shape = lead.source.layout.shape if len(trials) == 1 else None
+    return build_report(
+        "verify",
+        target.origin,
+        settings.question,
+        settings.effort if seed is None else settings.effort | {"--seed": seed},
+        spec=lead.source.spec,
+        expectation=settings.expectation.name,
         verdict=verdict,
-        summary=summary,
-        notes=list(dict.fromkeys(notes + _notes(target, settings, trials) + caveats)),
-        sizes=[trial.layout.size for trial in trials],
-        shape=list(lead.layout.shape) if lead.layout.shape and len(trials) == 1 else None,
-        samples=sum(trial.samples for trial in trials),
+        summary=f"{summary} {advice}" if advice else summary,
+        warnings=[warning for each in launchers for warning in each.warnings],
+        notes=[
+            *notes,
+            *(note for each in launchers for note in each.notes),
+            *lead.source.notes,
+            *_caveats(target, settings, trials),
+        ],
+        sizes=[run.layout.size for run in runs],
+        shape=shape and list(shape),
+        samples=sum(run.samples for run in runs),
         alpha=settings.alpha,
         seed=seed,
-        replay=replay(target, {**settings.question, **settings.effort, "seed": seed}),
-        reproducible=steady and not interrupted,
-        interrupted=interrupted,
+        reproducible=all(
+            run.source.reproducible and not (run.cut or run.interrupted) for run in runs
+        ),
+        interrupted=any(run.interrupted for run in runs),
         diagnosis=causes,
-        closer_look=lead.closer_look,
+        closer_look=lead.run.closer_look,
+        # Only one size is pictured, or a sweep's report would run to megabytes.
         checks=[
-            each if trial is lead else _bare(each) for trial in trials for each in trial.results
+            each if run is lead.run else replace(each, histogram=None, heat_map=None)
+            for run in runs
+            for each in run.results
         ],
     )
-    return stamped(report, target.sha256)
 
 
-def key(target: Target, settings: Settings) -> str:
-    """The same for a rerun, so that its files replace the last ones, and for nothing else."""
-    if target.argument is None:  # two lambdas or closures may look alike in every way
-        return secrets.token_hex(4)
-    # Where a name is looked up tells two subjects of one name apart, even if neither loads.
-    place = target.files if target.routine or ":" not in target.name else target.folder
-    identity = ascii((target.name, place, settings.question))
-    return hashlib.sha256(identity.encode()).hexdigest()[:8]
+def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterator[str]:
+    """Say what the verdict does not cover."""
+    runs, source = [trial.run for trial in trials], lead_of(trials).source
+    if any(run.interrupted for run in runs):
+        yield "The run was stopped early; this report covers what was seen until then."
+    if any(run.cut == "slow" for run in runs):
+        yield "The shuffles came slowly, so fewer were drawn. --samples and --timeout allow more."
+    if any(run.cut == "time" for run in runs):
+        yield "The run ended when its time was up, so a rerun may draw more or fewer shuffles."
+    if settings.left_out:
+        yield LEFT_OUT
+    if not any(run.samples for run in runs):
+        return
+    if not source.layout.start_known:
+        yield (
+            "The order before the shuffle is not known, so the items were taken in sorted order. "
+            "That is valid, but weaker, and it names fewer causes: give the order with --start."
+        )
+    if source.layout.hands and source.layout.width < source.layout.size:
+        yield f"Only the first {source.layout.width:,} items of each shuffle were judged."
+    if source.layout.kinds:
+        yield "Checks that need distinct items ran with the identical ones told apart at random."
+    if all(run.source.reproducible for run in runs):
+        if source.seeded and not target.routine:
+            yield (
+                "The function drew from the rng that shuffleframe handed it, so the generator "
+                f"that your program gives it was not tested. {source.generator}".strip()
+            )
+    elif settings.options.reproducible:
+        yield "A fixed seed is meant, so launches were not compared: all may deal alike."
+    else:
+        yield "No seed decides this shuffle's orders, so a rerun will give other figures."
 
 
-def _conclusion(settings: Settings, trials: list[Trial]) -> tuple[Verdict, str]:
-    planned = len(settings.layouts)
-    verdict, summary = conclude(trials, planned, "uniform" if settings.random else "deterministic")
-    if verdict == "pass" and settings.reference:
-        sizes = f", at all {planned} sizes" * (planned > 1)
-        summary = f"Every position held what {settings.reference} puts there{sizes}."
-    return verdict, summary
+def error_report(
+    subject: str, settings: Settings, error: BrokenShuffleError | UsageError
+) -> Report:
+    """Build the report for a subject that could not run.
 
-
-def _bare(result: Result) -> Result:
-    """Only one size is pictured, or a sweep's report would run to megabytes."""
-    return replace(result, histogram=None, heat_map=None)
-
-
-def _notes(target: Target, settings: Settings, trials: list[Trial]) -> list[str]:
-    lead, sampled = featured(trials), any(trial.samples for trial in trials)
-    reproducible = all(trial.source.reproducible for trial in trials)
-    notes = {
-        "The run was stopped early; this report covers what was seen until then.": any(
-            trial.interrupted for trial in trials
-        ),
-        "The shuffles came slowly, so fewer were drawn. --samples and --timeout allow more.": any(
-            trial.cut == "slow" for trial in trials
-        ),
-        "The run ended when its time was up, so a rerun may draw more or fewer shuffles.": any(
-            trial.cut == "time" for trial in trials
-        ),
-        "The order before the shuffle is not known, so the items were taken in sorted order. "
-        "That is valid, but weaker, and it names fewer causes: give the order with --start.": (
-            sampled and not lead.layout.start_known
-        ),
-        f"Only the first {lead.layout.width:,} items of each shuffle were judged.": (
-            sampled and lead.layout.hands
-        ),
-        "Some checks were left out on request, so the flaws that they catch were not looked for.": (
-            settings.left_out
-        ),
-        "Checks that need distinct items ran with the identical ones told apart at random.": (
-            sampled and lead.layout.kinds
-        ),
-        "No seed decides this shuffle's orders, so a rerun will give other figures.": (
-            sampled and not reproducible and not settings.reproducible
-        ),
-        "A fixed seed is meant, so launches were not compared: each may deal the same shuffles.": (
-            sampled and not reproducible and settings.reproducible
-        ),
-        "The function drew from the rng that shuffleframe handed it, so the generator that your "
-        f"program gives it was not tested. {lead.source.generator}".strip(): (
-            sampled and reproducible and lead.source.seeded and not target.routine
-        ),
-    }
-    launches = [note for trial in trials if trial.launcher for note in trial.launcher.notes]
-    return [*launches, *lead.source.notes, *(note for note, holds in notes.items() if holds)]
+    Code that does not load, or that breaks, has failed. Code that we cannot call may be sound.
+    """
+    layout, (message, _, adapter) = settings.layouts[0], str(error).partition("\n\n")
+    summary = f"{message[:1].upper()}{message[1:]}".rstrip()
+    if isinstance(error, UnloadableError):
+        error = BrokenShuffleError(summary, "runs")
+    if isinstance(error, BrokenShuffleError):
+        result = broken(error, layout)
+    else:
+        result = Result(
+            name="runs",
+            size=layout.size,
+            status="skipped",
+            summary=summary,
+            kind="structural",
+            details={"adapter": dedent(adapter).rstrip()} if adapter else {},
+        )
+    return build_report(
+        "verify",
+        Origin(subject, [subject], Path.cwd(), digests([subject.rpartition(":")[0]])),
+        settings.question,
+        settings.effort,
+        expectation=settings.expectation.name,
+        verdict="fail" if result.status == "fail" else "inconclusive",
+        summary=summary,
+        sizes=[each.size for each in settings.layouts],
+        samples=0,
+        alpha=settings.alpha,
+        seed=None,
+        reproducible=False,
+        checks=[result],
+    )

@@ -1,204 +1,135 @@
 """The options of a verification, checked and completed."""
 
+import math
 import os
-import secrets
-import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
-from shuffleframe.contracts import Layout, StructuralCheck, UsageError
+from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.engine import schedule
+from shuffleframe.engine.plan import Plan, check_names, checked_alpha, checked_jobs, left_out
 from shuffleframe.items.lists import read_pack
 from shuffleframe.shuffling.routine import Routine
-from shuffleframe.subjects.options import SubjectOptions
-from shuffleframe.subjects.program.source import Program
-from shuffleframe.subjects.target import Target
-from shuffleframe.util.options import options_of
-from shuffleframe.util.text import unknown
-from shuffleframe.util.values import duration, require_int
-from shuffleframe.verification.sizes import chosen_sizes
+from shuffleframe.stats import budget
+from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.util.options import as_flags, option_values
+from shuffleframe.util.values import checked_seed, duration, require_int
+from shuffleframe.verification.expectations import expectation_for
+from shuffleframe.verification.options import VerifyOptions
 
-ALPHA = 0.001
-MAX_JOBS = 1024
-EXPECTATIONS = ("uniform", "deterministic")
-
-Names = str | Iterable[str]
-
-_FORM = ("start", "take", "ordered", "items", "setup", "reuse", "key", "rng", "container")
+MAX_SIZES = 100
+# Bugs hide where a loop runs once, where halves are uneven, and where a count outgrows its bits.
+_POWERS = (8, 16, 32, 64, 128, 256, 1024, 4096, 32768, 65536)
+SWEEP = tuple(
+    sorted({2, 3, 4, 5, 13, 52, 100, 100_003, *(p + d for p in _POWERS for d in (-1, 0, 1))})
+)
 
 
-@dataclass(frozen=True)
 class Settings:
-    """What `verify` was asked to do. `samples` is None for the default of each size.
+    """What the `options` come to for one subject, whose `routine` is None for a user's code.
 
-    `question` holds the options that say what is asked, as a command would give them.
+    `question` and `effort` are the flags that say what is asked, and how hard to look. Checkpoints
+    compare their spelling, so it must not change, and an option with its default is left out.
     """
 
-    layouts: list[Layout]
-    sweep: bool
-    expect: str
-    backend: str | None
-    left_out: frozenset[str]
-    samples: int | None
-    seed: int
-    alpha: float
-    jobs: int
-    keep_going: bool
-    form: SubjectOptions = field(default_factory=SubjectOptions)
-    reproducible: bool = False
-    forks: bool = False
-    quick: bool = False
-    time: float | None = None
-    diagnose: bool = True
-    question: Mapping[str, Any] = field(default_factory=dict)
+    def __init__(self, options: VerifyOptions, routine: Routine | None = None) -> None:
+        if options.forks and options.reproducible:
+            raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
+        self.options, self.layouts = options, _layouts(options, routine)
+        self.expectation = expectation_for(routine, options.expect)
+        self.backend = None if options.backend is None else registry.backends[options.backend]
+        chosen, skipped = check_names(options.checks), check_names(options.skip)
+        self.left_out = left_out(chosen, skipped)
+        self.seed, self.alpha = checked_seed(options.seed), checked_alpha(options.alpha)
+        self.jobs = checked_jobs(options.jobs)
+        self.time = None if options.time is None else duration(options.time)
+        self.samples = None
+        if options.samples is not None:
+            most = min(map(schedule.most_samples, self.layouts))
+            self.samples = require_int("samples", options.samples, 1, most)
 
-    @property
-    def random(self) -> bool:
-        return self.expect == "uniform"
-
-    @property
-    def reference(self) -> str | None:
-        """The shuffle whose exact order is expected, if any."""
-        return None if self.expect in EXPECTATIONS else self.expect
-
-    @property
-    def effort(self) -> dict[str, Any]:
-        """The options that say how hard to look."""
-        return {
-            "samples": self.samples,
-            "quick": self.quick and not self.samples,
-            "time": self.time and f"{self.time:.9g}s",
-            "alpha": None if self.alpha == ALPHA else self.alpha,
-            "timeout": self.form.timeout and f"{self.form.timeout:g}",
-            "keep_going": self.keep_going,
-            "no_diagnosis": not self.diagnose,
+        usual = self.expectation == expectation_for(routine, None)
+        question = option_values(options, "question") | _deck(options, self.layouts[0], routine)
+        question |= {
+            "expect": None if usual else self.expectation.name,
+            "checks": ",".join(chosen) or None,
+            "skip": ",".join(skipped) or None,
         }
+        effort = option_values(options, "effort") | {
+            "samples": self.samples,
+            "quick": True if options.quick and not self.samples else None,
+            "time": self.time and f"{self.time:.9g}s",
+            "timeout": options.timeout and f"{options.timeout:g}",
+            "seed": None,  # a report gives the one that was used
+        }
+        self.question = as_flags(VerifyOptions, question)
+        self.effort = as_flags(VerifyOptions, effort)
 
     def samples_for(self, layout: Layout) -> int:
+        """Return the most shuffles to draw at one size."""
         if self.time and not self.samples:
             return schedule.most_samples(layout)
-        return self.samples or schedule.default_samples(layout, self.sweep or self.quick)
+        quick = self.options.sweep or self.options.quick
+        return self.samples or schedule.default_samples(layout, quick)
+
+    def plan(self, source: SubjectSource, samples: int = 0, share: float = 1) -> Plan:
+        """Plan the run at one size, with a `share` of that size's alpha.
+
+        `samples` is for a resumed run, which keeps the count that it was first given.
+        """
+        sizes, named = len(self.layouts), self.samples or self.time
+        if not samples:
+            samples = self.samples_for(source.layout)
+            samples = samples if named else source.affordable(samples)
+        patience = None if named or source.parallel else self.options.timeout or source.patience
+        return Plan(
+            looks=budget.looks(schedule.first_look(source.layout.size), samples),
+            alpha=self.alpha / sizes * share,
+            seed=self.seed,
+            left_out=self.left_out,
+            jobs=self.jobs,
+            keep_going=self.options.keep_going,
+            seconds=(self.time or math.inf) / sizes,
+            patience=(patience or math.inf) / sizes,
+            watched=bool(self.options.timeout),
+        )
 
 
-def settings_for(routine: Routine | None, given: Mapping[str, Any]) -> Settings:
-    """From the arguments of `verify`, by name."""
-    sizes = chosen_sizes(given["size"], given["sweep"])
-    pack = None if given["pack"] is None else read_pack(given["pack"], "--pack")
-    deck = [given[name] for name in ("max_rank", "shape", "packs", "pairs")] + [pack]
-    if len(sizes) > 1 and (given["shape"] or given["max_rank"]):
+def _sizes(options: VerifyOptions) -> list[Any]:
+    """List each size once, or None alone for the deck that the other options describe."""
+    size = options.size
+    if options.sweep and size is not None:
+        raise UsageError("a sweep chooses its own sizes, so give no size with it")
+    if options.sweep:
+        return list(SWEEP)
+    if not isinstance(size, Iterable) or isinstance(size, str):
+        return [size]
+    if not 1 <= len(sizes := list(dict.fromkeys(size))) <= MAX_SIZES:
+        raise UsageError(f"give from 1 to {MAX_SIZES} sizes, not {len(sizes):,}")
+    return sizes
+
+
+def _layouts(options: VerifyOptions, routine: Routine | None) -> list[Layout]:
+    sizes = _sizes(options)
+    if len(sizes) > 1 and (options.shape or options.max_rank):
         raise UsageError("a shape or a max rank fixes the size, so it cannot go with several")
-    if given["forks"] and given["reproducible"]:
-        raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
-    layouts = [layout_for(routine, size, *deck) for size in sizes]
-    asked = {name: given[name] for name in options_of(SubjectOptions)}
-    asked |= {"size": given["size"] and sizes, "pack": pack}
-    form = SubjectOptions(**asked)
-    chosen, skipped = check_names(given["checks"]), check_names(given["skip"])
-    expect, samples = expectation(routine, given["expect"]), given["samples"]
-    most = min(map(schedule.most_samples, layouts))
-    question = {
-        **_deck_options(given, sizes, layouts[0], routine),
-        **{name: getattr(form, name) for name in _FORM},
-        **{name: bool(given[name]) for name in ("reproducible", "forks")},
-        "expect": None if expect == expectation(routine, None) else expect,
-        "backend": given["backend"],
-        "checks": ",".join(chosen) or None,
-        "skip": ",".join(skipped) or None,
-    }
-    return Settings(
-        layouts=layouts,
-        sweep=bool(given["sweep"]),
-        expect=expect,
-        backend=None if given["backend"] is None else registry.backends[given["backend"]].name,
-        left_out=left_out(chosen, skipped),
-        samples=None if samples is None else require_int("samples", samples, 1, most),
-        seed=checked_seed(given["seed"]),
-        alpha=checked_alpha(given["alpha"]),
-        jobs=checked_jobs(given["jobs"]),
-        keep_going=bool(given["keep_going"]),
-        form=form,
-        reproducible=bool(given["reproducible"]),
-        forks=bool(given["forks"]),
-        quick=bool(given["quick"]),
-        time=None if given["time"] is None else duration(given["time"]),
-        diagnose=bool(given["diagnose"]),
-        question=question,
-    )
+    pack = None if options.pack is None else read_pack(options.pack, "--pack")
+    deck = options.max_rank, options.shape, options.packs, options.pairs, pack
+    return [layout_for(routine, size, *deck) for size in sizes]
 
 
-def _deck_options(
-    given: Mapping[str, Any], sizes: list[int | None], first: Layout, routine: Routine | None
-) -> dict[str, Any]:
-    counted = given["size"] is not None or given["sweep"] or given["max_rank"]
-    pack = given["pack"]
-    board = first.shape if given["shape"] or not counted else None
-    # Code may bring its own items, so a size that was not given is not put in its mouth.
-    implied = given["sweep"] or board or given["max_rank"] or pack is not None
-    implied = implied or not (counted or routine)
+def _deck(options: VerifyOptions, first: Layout, routine: Routine | None) -> dict[str, Any]:
+    """Spell the size, shape and pack in one way, however they were given."""
+    numbered = options.size is not None or options.sweep or options.max_rank
+    board = first.shape if options.shape or not numbered else None
+    implied = options.sweep or board or options.max_rank or options.packed
+    # Code may bring its own items, so leave --size out of its replay unless the user gave it.
+    wanted = not implied and (numbered or routine)
+    named = isinstance(options.pack, str | os.PathLike | None)
     return {
-        "size": None if implied else ",".join(f"{size or 52:.0f}" for size in sizes),
-        "sweep": bool(given["sweep"]),
-        "max_rank": given["max_rank"],
+        "size": ",".join(f"{size or 52:.0f}" for size in _sizes(options)) if wanted else None,
         "shape": board and "{}x{}".format(*board),
-        "pack": pack if isinstance(pack, str | os.PathLike | None) else list(first.labels or ()),
-        "packs": given["packs"],
-        "pairs": bool(given["pairs"]),
+        "pack": options.pack if named else list(first.labels or ()),
     }
-
-
-def replay(target: Target, options: Mapping[str, Any], command: str = "verify") -> str | None:
-    """The command that runs a target with these options; None and False are left out."""
-    if target.argument is None or any(isinstance(options.get(x), list) for x in ("start", "pack")):
-        return None
-    words = ["shuffleframe", command, *["--exec"] * isinstance(target.shuffle, Program)]
-    words.append(target.argument)
-    for plugin in registry.plugin_arguments():
-        words += ["--plugin", plugin]
-    for name, value in options.items():
-        if value is not None and value is not False:
-            option = f"--{name.replace('_', '-')}"
-            words += [option] if value is True else [option, str(value)]
-    return shlex.join(words)
-
-
-def check_names(names: Names | None) -> list[str]:
-    """Some checks, from their names or from `position,parity`."""
-    listed = names.split(",") if isinstance(names, str) else names or ()
-    return [registry.checks[name.strip()].name for name in listed]
-
-
-def left_out(chosen: list[str], skipped: list[str]) -> frozenset[str]:
-    """Choosing narrows the statistical checks only; a structural one must be skipped by name."""
-    statistical = {each.name for each in registry.checks if not isinstance(each, StructuralCheck)}
-    return frozenset(skipped).union(statistical.difference(chosen) if chosen else ())
-
-
-def checked_alpha(alpha: Any) -> float:
-    if not (isinstance(alpha, float) and 1e-15 <= alpha <= 0.5):
-        raise UsageError(f"alpha must be a chance from 1e-15 to 0.5, not {alpha!r}")
-    return float(alpha)
-
-
-def checked_seed(seed: Any) -> int:
-    return secrets.randbits(32) if seed is None else require_int("the seed", seed, 0, 2**256)
-
-
-def checked_jobs(jobs: Any) -> int:
-    if jobs is not None:
-        return require_int("jobs", jobs, 1, MAX_JOBS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def expectation(routine: Routine | None, expect: str | None) -> str:
-    if expect is None:
-        return "deterministic" if routine and routine.deterministic else "uniform"
-    if not isinstance(expect, str):
-        raise UsageError("name what to expect: uniform, a strategy, or file.py:function")
-    fixed = [each.name for each in registry.strategies if each.deterministic]
-    known = expect in EXPECTATIONS or expect in registry.strategies.entries()
-    if not known and not set(expect) & set(":,*("):
-        raise UsageError(unknown("expectation", expect, [*EXPECTATIONS, *fixed]))
-    return expect

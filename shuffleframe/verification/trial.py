@@ -1,22 +1,20 @@
-"""One subject at one size: the structural checks, and then the run."""
+"""One subject at one size: the structural checks, the run, the launches and the diagnosis."""
 
 import math
-import time
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import closing, suppress
+from dataclasses import replace
 
 from shuffleframe import registry
-from shuffleframe.contracts import BrokenShuffleError, Check, Layout, StructuralCheck, UsageError
-from shuffleframe.engine import schedule
+from shuffleframe.contracts import BrokenShuffleError, Cause, Layout, StructuralCheck, UsageError
+from shuffleframe.engine import diagnosis
 from shuffleframe.engine.checkpoint import Stage
-from shuffleframe.engine.ledger import Ledger
+from shuffleframe.engine.plan import Progress
 from shuffleframe.engine.results import GUARDS, broken, conserved, skipped
-from shuffleframe.engine.run import Cut, Progress, Resources, Sampler
+from shuffleframe.engine.run import Resources, Run, run, statistical_checks
 from shuffleframe.report.model import Result
-from shuffleframe.stats import budget
+from shuffleframe.report.spec import explaining
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target
-from shuffleframe.verification import reference
 from shuffleframe.verification.launches import Launcher
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.structure import Inspection
@@ -25,29 +23,105 @@ from shuffleframe.verification.structure import Inspection
 LARGEST_DECK = 4097
 
 
-@dataclass
 class Trial:
-    source: SubjectSource
-    results: list[Result] = field(default_factory=list)
-    samples: int = 0
-    seconds: float = 0
-    interrupted: bool = False
-    cut: Cut | None = None
-    expected: list[int] | None = None
-    launcher: Launcher | None = None
-    closer_look: list[Result] = field(default_factory=list)
+    """Judges a subject on the layout that was `asked` for. `run` holds all the results."""
 
-    @property
-    def layout(self) -> Layout:
-        return self.source.layout
+    def __init__(self, target: Target, asked: Layout, settings: Settings) -> None:
+        self._target, self._asked, self._settings = target, asked, settings
+        self.source: SubjectSource = target.source(asked, settings.options)
+        self.run = Run(self.source, settings.expectation)
+        self.launcher: Launcher | None = None
 
-    @property
-    def failures(self) -> list[Result]:
-        return [result for result in self.results if result.status == "fail"]
+    def judge(self, resources: Resources, progress: Progress, launch: bool) -> None:
+        """Run every check. Launches are compared only if `launch` says so: at one size."""
+        source, settings = self.source, self._settings
+        before: list[Result] = []  # the results that stand before the run's own
+        try:
+            with closing(source), explaining(lambda: source.spec):
+                source.prepare(settings.seed)
+                before += settings.expectation.inspect(source.layout, source.order, settings.seed)
+                before += self._inspect_structure()
+                sound = all(each.status != "fail" for each in before)
+                if settings.expectation.random and (sound or settings.options.keep_going):
+                    before += self._sample(resources, progress, launch)
+        except BrokenShuffleError as fault:
+            self.run.fault = fault
+        except KeyboardInterrupt:
+            self.run.interrupted = True
+        self._gather(before)
+
+    def diagnose(self, progress: Progress) -> tuple[list[Cause], list[str]]:
+        """Return the causes of its failure, and notes on the search."""
+        failed, plan = self.run, self._settings.plan(self.source)
+        # How a subject is seeded and how it shuffles are two faults, each with its own cause.
+        seeding = [
+            each for each in failed.failures if each.kind == "statistical" and not each.samples
+        ]
+        shuffling = [each for each in failed.failures if each not in seeding]
+        causes: list[Cause] = []
+        notes: list[str] = []
+        if seeding and self.launcher:
+            launches = None
+            with suppress(KeyboardInterrupt):
+                launches = self.launcher.with_later()
+            causes, notes = diagnosis.diagnose(failed, seeding, plan, progress, launches)
+        # If each shuffle is a launch, the one fault explains everything.
+        if shuffling and not (causes and self.source.once):
+            more, said = diagnosis.diagnose(failed, shuffling, plan, progress)
+            causes, notes = causes + more, notes + said
+        return causes, notes
+
+    def _inspect_structure(self) -> list[Result]:
+        settings, layout = self._settings, self.source.layout
+        deterministic = settings.expectation.kind == "deterministic"
+        if layout.hands is not None or not (deterministic or self.source.inspected):
+            return []
+        if layout.size > LARGEST_DECK and settings.expectation.random and not settings.backend:
+            return []
+        checks = [
+            check
+            for check in registry.checks
+            if isinstance(check, StructuralCheck) and check.name not in settings.left_out
+        ]
+        backends = [settings.backend] if settings.backend else list(registry.backends)
+        inspection = Inspection(self._target, self.source, settings.seed, deterministic)
+        return list(inspection.results(checks, backends))
+
+    def _sample(self, resources: Resources, progress: Progress, launch: bool) -> list[Result]:
+        """Make the run, and return the results of the launches that follow it."""
+        source, settings, stage = self.source, self._settings, resources.stage
+        if resources.checkpoint and settings.options.reproducible and not source.reproducible:
+            raise UsageError("a shuffle with a fixed seed of its own cannot be resumed part way")
+        if launch:
+            self.launcher = Launcher(self._target, source, self._asked, settings)
+        plan = settings.plan(source, stage.planned, 1 - self.launcher.share if self.launcher else 1)
+        stage.planned = plan.samples
+        self.run = run(source, settings.expectation, plan, progress, resources)
+        source.close()
+        if self.launcher is None or self.run.fault or self.run.interrupted:
+            return []
+        return self.launcher.results(settings.alpha / len(settings.layouts))
+
+    def _gather(self, before: list[Result]) -> None:
+        """Put all the results in the run, with a row for every statistical check."""
+        done, layout = self.run, self.source.layout
+        if done.fault:
+            before = [broken(done.fault, layout), *before]
+        failed = [each.name for each in before if each.status == "fail"]
+        if done.samples and not GUARDS.keys() & failed:
+            before = [*before, conserved(layout, done.samples)]
+        if not done.samples:
+            reason = "the shuffle is not meant to be random"
+            if failed or done.interrupted:
+                reason = (
+                    "a structural check failed first" if failed else "the run was stopped first"
+                )
+            done.results = [skipped(check, layout, reason) for check in statistical_checks()]
+        done.results = before + done.results
 
 
 def run_trials(
-    target: Target, settings: Settings, means: Resources, progress: Progress
+    target: Target, settings: Settings, resources: Resources, progress: Progress
 ) -> list[Trial]:
     """Try every size, even after one fails, so that the report can name all that do."""
     plans = [settings.samples_for(layout) for layout in settings.layouts]
@@ -60,99 +134,11 @@ def run_trials(
             plans[len(trials) :] = [planned] * (len(plans) - len(trials))
         progress(sum(plans[: len(trials)]) + done, sum(plans))
 
-    for layout in settings.layouts:
-        with closing(target.source(layout, settings.form)) as source:
-            launched = layout if layout is usual else None
-            stage = means.stage(len(trials))
-            trials.append(_run(target, source, stage, settings, means, advance, launched))
-        if trials[-1].interrupted:
+    for index, layout in enumerate(settings.layouts):
+        stage = resources.checkpoint.stage(index) if resources.checkpoint else Stage()
+        trial = Trial(target, layout, settings)
+        trial.judge(replace(resources, stage=stage), advance, launch=layout is usual)
+        trials.append(trial)
+        if trial.run.interrupted:
             break
     return trials
-
-
-def _run(
-    target: Target,
-    source: SubjectSource,
-    stage: Stage,
-    settings: Settings,
-    means: Resources,
-    advance: Progress,
-    launched: Layout | None,
-) -> Trial:
-    """`launched` is the layout that was asked for, at the one size where launches are compared."""
-    trial, started = Trial(source), time.monotonic() - stage.seconds
-    checks = [check for check in registry.checks if isinstance(check, Check)]
-    chosen = [check for check in checks if check.name not in settings.left_out]
-    ledger, alpha = None, settings.alpha / len(settings.layouts)
-    try:
-        source.prepare(settings.seed)
-        trial.results += _compare(trial, settings) + _inspect(target, source, settings)
-        if settings.random and (settings.keep_going or not trial.failures):
-            trial.launcher = Launcher(target, source, launched, settings) if launched else None
-            stage.planned = stage.planned or _planned(source, settings)
-            looks = budget.looks(schedule.first_look(source.layout.size), stage.planned)
-            left = alpha * (1 - (trial.launcher.share if trial.launcher else 0))
-            ledger = Ledger(chosen, source.layout, looks, left)
-            trial.cut = Sampler(source, ledger, stage, settings, means).run(advance)
-            source.close()
-            trial.results += trial.launcher.results(alpha) if trial.launcher else []
-    except BrokenShuffleError as fault:
-        trial.results.insert(0, broken(fault, source.layout))
-    except KeyboardInterrupt:
-        trial.interrupted = True
-    trial.samples, trial.seconds = ledger.samples if ledger else 0, time.monotonic() - started
-    _record(trial, ledger, checks, chosen)
-    return trial
-
-
-def _record(trial: Trial, ledger: Ledger | None, checks: list[Check], chosen: list[Check]) -> None:
-    """Give every statistical check its rows."""
-    layout = trial.layout
-    if ledger is None or not trial.samples:
-        trial.results += [skipped(check, layout, _why_unsampled(trial)) for check in checks]
-        return
-    if not any(failure.name in GUARDS for failure in trial.failures):
-        trial.results.append(conserved(layout, trial.samples))
-    trial.results += ledger.results()
-    trial.results += [
-        skipped(each, layout, "left out on request") for each in checks if each not in chosen
-    ]
-
-
-def _compare(trial: Trial, settings: Settings) -> list[Result]:
-    if settings.reference is None:
-        return []
-    reference.check_comparable(trial.layout)
-    trial.expected = reference.expected_order(settings.reference, trial.layout)
-    return [reference.compared(trial.source, settings.reference, trial.expected, settings.seed)]
-
-
-def _inspect(target: Target, source: SubjectSource, settings: Settings) -> list[Result]:
-    deterministic = settings.expect == "deterministic"
-    if source.layout.hands is not None and deterministic:
-        raise UsageError("an order is compared whole, so --take cannot go with --expect")
-    if source.layout.hands is not None or not (deterministic or source.inspected):
-        return []
-    checks = [
-        check
-        for check in registry.checks
-        if isinstance(check, StructuralCheck) and check.name not in settings.left_out
-    ]
-    named = settings.backend
-    if source.layout.size > LARGEST_DECK and named is None and settings.expect == "uniform":
-        return []
-    backends = list(registry.backends) if named is None else [registry.backends[named]]
-    return list(Inspection(target, source, settings.seed, deterministic).results(checks, backends))
-
-
-def _planned(source: SubjectSource, settings: Settings) -> int:
-    samples = settings.samples_for(source.layout)
-    return samples if settings.samples or settings.time else source.affordable(samples)
-
-
-def _why_unsampled(trial: Trial) -> str:
-    if trial.failures:
-        return "a structural check failed first"
-    if trial.interrupted:
-        return "the run was stopped first"
-    return "the shuffle is not meant to be random"

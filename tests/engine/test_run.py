@@ -7,7 +7,6 @@ import pytest
 import shuffleframe as sf
 from shuffleframe.engine import run
 from shuffleframe.engine.parallel import dispatcher
-from shuffleframe.verification import trial
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def clock(monkeypatch):
         rng.shuffle(cards)
 
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now, shuffle=shuffle)
-    for module in (dispatcher, run, trial):
+    for module in (dispatcher, run):
         monkeypatch.setattr(module, "time", clock)
     return clock
 

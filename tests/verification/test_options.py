@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import shuffleframe as sf
-from shuffleframe.verification.sizes import SWEEP
+from shuffleframe.verification.settings import SWEEP
 
 
 def verify(subject="fisher-yates", **options):

@@ -1,7 +1,7 @@
 """The built-in checks. docs/checks.md gives the null law of each."""
 
 import shuffleframe as sf
-from shuffleframe.contracts.launches import LaunchCheck
+from shuffleframe import LaunchCheck
 from shuffleframe_plugins.checks import draws, generator, structural
 from shuffleframe_plugins.checks.bridge import HandShapes, HighCardPoints
 from shuffleframe_plugins.checks.counts import count_checks

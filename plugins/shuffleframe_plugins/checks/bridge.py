@@ -16,9 +16,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.util.text import rate
+from shuffleframe import Array, Histogram, Tally, stats
+from shuffleframe.toolkit import rate
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.simulated import fair_records

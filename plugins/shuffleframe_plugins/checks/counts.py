@@ -8,9 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.util.text import apart, rate
+from shuffleframe import Array, Histogram, Tally, stats
+from shuffleframe.toolkit import apart, rate
 from shuffleframe_plugins.checks import views
 
 BARS = 60  # the most in a plot

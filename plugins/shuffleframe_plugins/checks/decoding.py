@@ -7,8 +7,8 @@ For a fair shuffle they are independent and uniform, whatever algorithm made the
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.contracts.batch import aligned_like
+from shuffleframe import Array
+from shuffleframe.toolkit import aligned_like
 
 
 def downward(batch: sf.Batch) -> Array:
@@ -33,7 +33,7 @@ def oriented(columns: Array, mirrored: bool) -> Array:
 
 def decode(columns: Array, mirrored: bool = False) -> Array:
     """The last item names the first draw. Undo that swap among the rest, and go on."""
-    from shuffleframe.util.jit import simd
+    from shuffleframe.toolkit import simd
 
     draws = oriented(columns, mirrored)
     _undo_swaps(draws, simd.undo_swaps(draws) if draws.dtype == np.uint8 else 0)

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.util.text import apart, rate
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import TABLE_LIMIT, apart, rate
 from shuffleframe_plugins.checks import decoding
 from shuffleframe_plugins.checks.tables import MARGIN
 
@@ -25,7 +23,7 @@ _EVENTS = ("picked the far end", "swapped at all", "picked from the far half")
 
 def _below(draws: Array, limits: Array) -> Array:
     """For each row of limits, how many draws of each step are below its limit."""
-    from shuffleframe.util.jit import simd
+    from shuffleframe.toolkit import simd
 
     counts = np.empty(limits.shape, np.uint32)
     simd.count_below(draws, limits.astype(draws.dtype, copy=False), counts)

@@ -7,9 +7,8 @@ boundary is tried as the moment of change, by a two-sample z-test.
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.util.text import apart
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import apart
 from shuffleframe_plugins.checks.counts import CYCLES, DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.checks.tables import MARGIN
 

@@ -15,10 +15,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.util.text import about, pluralize
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import TABLE_LIMIT, about, pluralize
 
 CAPACITY = 2**22  # 64 MiB; a seed of b bits shows by about 2^(b - 21) shuffles
 MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the level and a margin

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Tally
-from shuffleframe.util.text import about, pluralize
+from shuffleframe import Tally, stats
+from shuffleframe.toolkit import about, pluralize
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Histogram, Tally
+from shuffleframe import Histogram, Tally
 from shuffleframe_plugins.checks.position import Position, axes, judge_table
 
 
@@ -32,6 +32,9 @@ class Frequency(sf.Check):
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         return judge_table(tally["table"], replace(look, layout=_one_hand(look.layout)))
+
+    def sensitivity(self, result: sf.Result, look: sf.Look) -> str | None:
+        return Position().sensitivity(result, replace(look, layout=_one_hand(look.layout)))
 
     def figure(self, tally: Tally, look: sf.Look) -> Histogram:
         layout = look.layout

@@ -12,9 +12,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.util.text import about
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import about
 from shuffleframe_plugins.checks.draws import DECODINGS, READ
 from shuffleframe_plugins.checks.tables import MARGIN
 

@@ -13,10 +13,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.util.text import rate, sentence
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import TABLE_LIMIT, rate, sentence
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.simulated import LEAST_RECORDS, fair_records, simulated_law
 from shuffleframe_plugins.checks.tables import MARGIN

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.util.text import rate
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import rate
 from shuffleframe_plugins.checks import views
 
 

@@ -11,8 +11,8 @@ from collections import Counter
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
-from shuffleframe.util.text import pluralize
+from shuffleframe import LaunchCheck, Launches, Opening
+from shuffleframe.toolkit import pluralize
 
 SURE = math.log(1e-20)  # an opening is cut to the fewest records that are this unlikely
 

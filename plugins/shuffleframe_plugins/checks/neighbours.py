@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.util.text import apart, rate, sentence
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import apart, rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import MARGIN
 

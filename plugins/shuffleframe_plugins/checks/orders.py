@@ -6,9 +6,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Histogram, Tally
-from shuffleframe.util.text import rate
+from shuffleframe import Array, Histogram, Tally, stats
+from shuffleframe.toolkit import rate
 
 LARGEST = 9  # 362,880 orders
 LEAST_EXPECTED = 20

@@ -14,8 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
+from shuffleframe import Array, Tally, stats
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.simulated import LEAST_RECORDS, fair_records, simulated_law
 from shuffleframe_plugins.checks.tables import MARGIN
@@ -95,6 +94,14 @@ class SerialOverlap(sf.Check):
             p_value = min(1, (worst.p_value or 0) * len(tried))
             findings.append(replace(worst, p_value=p_value, margin=MARGIN))
         return findings
+
+    def warning(self, result: sf.Result) -> str | None:
+        if result.name != self.name or (result.statistic or 0) >= 0:
+            return None
+        return (
+            "Warning: the records avoid the one before. So do hands from one deck or shoe, and "
+            "tracks from one playlist: if these are such, join them with --group-by or --rows."
+        )
 
 
 def _tally(records: Array, hand: Array, start: int) -> Tally:

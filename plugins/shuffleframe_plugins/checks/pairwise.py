@@ -7,9 +7,8 @@ average height and carry n + 1 times the variance of the rest, so the two are te
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Tally
-from shuffleframe.util.text import apart, rate, sentence
+from shuffleframe import Tally, stats
+from shuffleframe.toolkit import apart, rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Tally
-from shuffleframe.util.text import rate
+from shuffleframe import Tally, stats
+from shuffleframe.toolkit import rate
 from shuffleframe_plugins.checks import views
 
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, HeatMap, Tally
-from shuffleframe.contracts.layout import BINS, TABLE_LIMIT, bin_edges
-from shuffleframe.util.text import ordinal, rate, sentence
+from shuffleframe import Array, HeatMap, Tally, stats
+from shuffleframe.toolkit import BINS, TABLE_LIMIT, bin_edges, ordinal, rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.hands import cards_of
 from shuffleframe_plugins.checks.tables import chi_square, chi_square_applies
@@ -80,6 +78,36 @@ class Position(sf.Check):
         rows, columns, _, _ = axes(look.layout)
         return _heat_map(tally["table"], rows, columns, look)
 
+    def sensitivity(self, result: sf.Result, look: sf.Look) -> str | None:
+        """Give the bias in the smallest cell that would have been caught about half of the time."""
+        from scipy.stats import binom
+
+        if result.bound is None or result.threshold is None:
+            return None
+        layout = look.layout
+        places = np.array(layout.hands or layout.places())
+        rows, columns = (Axis.over(each, TABLE_LIMIT).sizes for each in (layout.copies(), places))
+        cells, row, column = len(rows) * len(columns), int(rows.min()), int(columns.min())
+        trials, chance = look.samples * min(row, column), max(row, column) / layout.size
+        count = binom.isf(result.threshold / 2 / cells, trials, chance) + 1
+        if count > trials:
+            return "So few records could not have shown even an item that is favoured every time."
+        return (
+            f"So far, the chance that {_event(layout)} would have had to be about "
+            f"{count / trials / chance:,.1f} times its fair value to show."
+        )
+
+
+def _event(layout: sf.Layout) -> str:
+    """Say what one cell of the table counts."""
+    drawn = len(layout.hands or ()) == 1
+    if layout.binned:
+        return f"items from one stretch of the list {'are drawn' if drawn else 'land in another'}"
+    if drawn:
+        return "a given item is drawn"
+    place = "lands in a given position" if layout.ordered else "goes to a given hand"
+    return f"a given item {place}"
+
 
 def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
     rows, columns, _, _ = axes(look.layout)
@@ -101,6 +129,7 @@ def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
         part="cell",
         statistic=table[row, column],
         bound=stats.error_bound(table, *margins, look.alpha),
+        bound_on=_event(look.layout),
     )
     if not _filled(rows, columns, look):
         return [worst]

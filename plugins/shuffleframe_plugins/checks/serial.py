@@ -7,8 +7,7 @@ independent and uniform.
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
+from shuffleframe import Array, Tally, stats
 from shuffleframe_plugins.checks.counts import judge_counts, judge_mean, tally_counts
 
 _SUMS = ("histogram", "total", "kept")

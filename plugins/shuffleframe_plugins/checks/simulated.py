@@ -7,8 +7,7 @@ import functools
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array
+from shuffleframe import Array, stats
 
 DEALS = 2**15  # which leaves a variance uncertain by about 1%
 LEAST_RECORDS = 30  # in a sum, so that values too rare to be simulated do not matter

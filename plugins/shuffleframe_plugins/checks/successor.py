@@ -8,9 +8,8 @@ symmetric and an antisymmetric part, each a scaled chi-square.
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Tally
-from shuffleframe.util.text import rate, sentence
+from shuffleframe import Tally, stats
+from shuffleframe.toolkit import rate, sentence
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.tables import PairTable, chi_square, chi_square_applies
 

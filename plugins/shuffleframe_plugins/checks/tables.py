@@ -2,7 +2,7 @@
 
 import shuffleframe as sf
 from shuffleframe import stats
-from shuffleframe.contracts.layout import TABLE_LIMIT
+from shuffleframe.toolkit import TABLE_LIMIT
 
 # A table's statistic follows its chi-square law only in the limit. From the sample size below,
 # the law's far tail is too thin by less than this factor; benchmarks/tails.py measures it.

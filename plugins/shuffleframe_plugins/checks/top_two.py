@@ -6,10 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.layout import TABLE_LIMIT
-from shuffleframe.util.text import rate
+from shuffleframe import Array, Tally, stats
+from shuffleframe.toolkit import TABLE_LIMIT, rate
 from shuffleframe_plugins.checks import views
 from shuffleframe_plugins.checks.counts import judge_mean
 from shuffleframe_plugins.checks.tables import PairTable

@@ -9,8 +9,7 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Tally
+from shuffleframe import Tally, stats
 
 FEW = 32  # orders; from there on the tables say more
 LONG = 100  # items, from which the beta law's tail is too thin by less than half
@@ -43,3 +42,15 @@ class Trend(sf.Check):
             f"correlation (Spearman) of {rho:.3f}; fair is 0."
         )
         return [sf.Finding(summary, p_value, statistic=rho, margin=margin)]
+
+    def sensitivity(self, result: sf.Result, look: sf.Look) -> str | None:
+        from scipy import special
+
+        z = -special.ndtri((result.threshold or 0) / 2)
+        least = z / math.sqrt(look.samples * (look.layout.size - 1))
+        if least >= 1:
+            return None
+        return (
+            f"So far it would have taken a correlation of about {least:.2g} between where items "
+            "start and where they end to show."
+        )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
+from shuffleframe import Array
 from shuffleframe_plugins.checks import decoding
 
 
@@ -66,7 +66,7 @@ def top_two(batch: sf.Batch) -> Array:
 
 def above(batch: sf.Batch) -> Array:
     """`table[a, b]`, for a < b, counts the records in which a is above b."""
-    from shuffleframe.util.jit import simd
+    from shuffleframe.toolkit import simd
 
     table = np.zeros((batch.layout.size,) * 2, np.int64)
     # x86 compares signed bytes in one instruction, and unsigned ones in two.

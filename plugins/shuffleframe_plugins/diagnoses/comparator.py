@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
+from shuffleframe import Array
 from shuffleframe_plugins.checks.position import Position
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import Fit, Profile, position_fit, profile

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.util.text import listed
+from shuffleframe import Array
+from shuffleframe.toolkit import listed
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.naive import could_be_naive
 from shuffleframe_plugins.diagnoses.profile import SURE, Fit, Profile, profile

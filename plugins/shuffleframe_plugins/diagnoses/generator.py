@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array
+from shuffleframe import Array, stats
 from shuffleframe_plugins.checks import generator as tests
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Profile, profile

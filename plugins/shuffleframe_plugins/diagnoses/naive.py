@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.contracts.layout import TABLE_LIMIT, bin_edges
+from shuffleframe import Array
+from shuffleframe.toolkit import TABLE_LIMIT, bin_edges
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Fit, position_fit, profile
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.util.text import percent
+from shuffleframe import Array
+from shuffleframe.toolkit import percent
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, profile
 

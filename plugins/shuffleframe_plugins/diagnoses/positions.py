@@ -5,10 +5,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array
-from shuffleframe.contracts.layout import bin_edges
-from shuffleframe.util.text import apart, percent, pluralize
+from shuffleframe import Array, stats
+from shuffleframe.toolkit import apart, bin_edges, percent, pluralize
 from shuffleframe_plugins.diagnoses.draws import partial_loop
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Profile, position_fit, profile

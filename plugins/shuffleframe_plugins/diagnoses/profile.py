@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array, Tally
-from shuffleframe.contracts.layout import bin_edges
+from shuffleframe import Array, Tally
+from shuffleframe.toolkit import bin_edges
 from shuffleframe_plugins.checks.counts import count_checks
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from shuffleframe_plugins.checks.extreme import Extreme

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array, Tally
+from shuffleframe import Array, Tally
 from shuffleframe_plugins.checks.decoding import decode, oriented
 from shuffleframe_plugins.checks.inversions import smaller_above
 from shuffleframe_plugins.checks.tables import PairTable

@@ -6,9 +6,8 @@ import numpy as np
 from scipy import optimize
 
 import shuffleframe as sf
-from shuffleframe import stats
-from shuffleframe.contracts import Array
-from shuffleframe.util.text import apart, percent
+from shuffleframe import Array, stats
+from shuffleframe.toolkit import apart, percent
 from shuffleframe_plugins.checks import duplicates, views
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.diagnoses.fixes import cause

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts.launches import Launches
-from shuffleframe.util.text import apart
+from shuffleframe import Launches
+from shuffleframe.toolkit import apart
 from shuffleframe_plugins.checks.counts import DESCENTS, FIXED_POINTS, RISING_SEQUENCES
 from shuffleframe_plugins.checks.launches import most_alike
 from shuffleframe_plugins.diagnoses.fixes import cause

@@ -14,8 +14,8 @@ import numpy as np
 from scipy import optimize
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.util.text import apart, pluralize
+from shuffleframe import Array
+from shuffleframe.toolkit import apart, pluralize
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.profile import SURE, Profile, profile
 

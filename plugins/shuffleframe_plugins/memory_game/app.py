@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Footer, Static
 
 import shuffleframe as sf
-from shuffleframe.util.text import pluralize
+from shuffleframe.toolkit import pluralize
 from shuffleframe_plugins.memory_game import palette
 from shuffleframe_plugins.memory_game.rules import Cell, Game, Turn, perfect_moves
 

@@ -3,7 +3,7 @@
 from random import Random
 
 import shuffleframe as sf
-from shuffleframe.util.values import require_int
+from shuffleframe.toolkit import require_int
 
 MAX_TILES = 1024
 

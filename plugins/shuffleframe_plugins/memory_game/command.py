@@ -7,9 +7,16 @@ from random import Random
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import options, table
-from shuffleframe.cli.help import OTHER, Command, heading
-from shuffleframe.cli.streams import muted
+from shuffleframe.toolkit.commands import (
+    Command,
+    blaming,
+    heading,
+    layout_of,
+    muted,
+    plugin_option,
+    seed_option,
+    strategy_option,
+)
 from shuffleframe_plugins.memory_game.board import pairs_board
 
 MAX_DELAY = 60
@@ -18,7 +25,7 @@ MAX_DELAY = 60
 @click.command(cls=Command, short_help="Play the memory game.")
 @heading("The game")
 @click.option("--shape", default="4x4", show_default=True, metavar="RxC", help="Any even board.")
-@table.strategy("grid", "The shuffle that lays out the board.")
+@strategy_option("grid", "The shuffle that lays out the board.")
 @click.option(
     "--delay",
     default=1.0,
@@ -26,9 +33,9 @@ MAX_DELAY = 60
     metavar="SECONDS",
     help="How long a mismatch stays face up.",
 )
-@heading(OTHER)
-@options.seed
-@options.plugin
+@heading("Other options")
+@seed_option
+@plugin_option
 def play(shape: str, strategy: str, delay: float, seed: int | None) -> None:
     """Turn the tiles two at a time, and find the pairs in as few moves as you can.
 
@@ -41,11 +48,11 @@ def play(shape: str, strategy: str, delay: float, seed: int | None) -> None:
     """
     if not 0 < delay <= MAX_DELAY:
         raise sf.UsageError(f"the delay must be above 0 and at most {MAX_DELAY} seconds")
-    rows, columns = table.layout_of(None, None, shape=shape).shape or (4, 4)
+    rows, columns = layout_of(None, None, shape=shape).shape or (4, 4)
     rng = None if seed is None else Random(seed)
 
     def new_board() -> sf.Grid:
-        with table.blaming(strategy):
+        with blaming(strategy):
             return pairs_board(rows, columns, strategy, rng)
 
     if find_spec("textual") is None:

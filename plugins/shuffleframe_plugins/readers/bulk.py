@@ -3,8 +3,8 @@
 import numpy as np
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.contracts.reader import OTHER
+from shuffleframe import Array
+from shuffleframe.toolkit import OTHER
 
 SPACE, NEWLINE, DASH, OPEN, CLOSE, QUOTE = b" \n-[]'"
 _LETTER, _GAP, _END, _CAREFUL = range(4)

@@ -10,7 +10,8 @@ from itertools import islice
 from typing import IO, Any
 
 import shuffleframe as sf
-from shuffleframe.contracts.reader import MAX_LINE, Cell, LogFile, Row, Table
+from shuffleframe import Cell, LogFile, Row, Table
+from shuffleframe.toolkit import MAX_LINE
 
 MAX_DEPTH = 32
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"

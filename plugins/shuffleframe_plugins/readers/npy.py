@@ -9,9 +9,8 @@ import numpy as np
 from numpy.lib import format as npy
 
 import shuffleframe as sf
-from shuffleframe.contracts import Array
-from shuffleframe.contracts.reader import MAX_LINE, Block, LogFile, Row, Table
-from shuffleframe.logs.arrays import PIECE_ITEMS, array_rows, check_shape
+from shuffleframe import Array, Block, LogFile, Row, Table
+from shuffleframe.toolkit import MAX_LINE, PIECE_ITEMS, array_rows, check_shape
 
 
 class NpyReader(sf.Reader):

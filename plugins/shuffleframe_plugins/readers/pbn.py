@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 import shuffleframe as sf
-from shuffleframe.contracts.reader import Cell, LogFile, Row, Table
+from shuffleframe import Cell, LogFile, Row, Table
 
 TAGS = ("Board", "Date", "Event", "Site", "Room", "Stage", "Round", "Section", "Table")
 SEATS = ("North", "East", "South", "West")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 import shuffleframe as sf
-from shuffleframe.contracts.reader import LogFile, Row, Table
+from shuffleframe import LogFile, Row, Table
 
 _HAND = re.compile(r".{0,40}?\b(?:Hand|Game)(?: No)?\s*[#:]?\s*([A-Z]{0,3}\d{5,}[\d-]*)", re.I)
 _DEALT = re.compile(r"^Dealt to (.{1,60}?):? \[([^\]]*)\]", re.MULTILINE)

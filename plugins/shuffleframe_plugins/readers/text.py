@@ -8,7 +8,8 @@ from functools import partial
 from itertools import islice
 
 import shuffleframe as sf
-from shuffleframe.contracts.reader import MAX_LINE, Block, LogFile, Row, Table, too_long
+from shuffleframe import Block, LogFile, Row, Table
+from shuffleframe.toolkit import MAX_LINE, too_long
 from shuffleframe_plugins.readers import bulk
 
 DELIMITERS = "\t;,|"  # where several fit, the first parts the columns and the others lie in cells

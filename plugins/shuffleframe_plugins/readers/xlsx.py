@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 import shuffleframe as sf
-from shuffleframe.contracts.reader import LogFile, Row, Table
-from shuffleframe.util.text import describe
+from shuffleframe import LogFile, Row, Table
+from shuffleframe.toolkit import describe
 
 MAX_UNPACKED = 2**30  # bytes
 COUNTED = 2000  # rows; enough to tell a log from a sheet of notes

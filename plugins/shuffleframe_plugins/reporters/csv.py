@@ -7,7 +7,7 @@ import io
 from collections.abc import Sequence
 
 import shuffleframe as sf
-from shuffleframe.util.text import printable
+from shuffleframe.toolkit import printable
 from shuffleframe_plugins.reporters import wording
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
-from shuffleframe.contracts.exact import Mixing, Proof
+from shuffleframe import Mixing, Proof
 from shuffleframe_plugins.reporters.exact_wording import BARS
 from shuffleframe_plugins.reporters.figures import BLUE, Ticks, plot, round_numbers, side_by_side
 

@@ -13,12 +13,12 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from shuffleframe.contracts.exact import Mixing, Proof, shown
-from shuffleframe.util.text import printable
+from shuffleframe import Mixing, Proof
+from shuffleframe.toolkit import printable, shown
 from shuffleframe_plugins.reporters import exact_wording as wording
 
 if TYPE_CHECKING:
-    from shuffleframe.report.model import Report
+    from shuffleframe import Report
 
 WIDTH = 20  # of the longest bar
 

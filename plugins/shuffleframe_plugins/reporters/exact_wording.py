@@ -7,12 +7,13 @@ from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from shuffleframe.contracts.exact import Extreme, Mixing, Proof, shown
-from shuffleframe.util.text import abridged, pluralize
+from shuffleframe import Extreme, Mixing, Proof
+from shuffleframe.toolkit import abridged, pluralize, shown
 
 if TYPE_CHECKING:
-    from shuffleframe.report.model import Report
+    from shuffleframe import Report
 
+KINDS = ("prove", "mix")  # of report
 BARS = 24  # the most orders that a chart names one by one
 CHARTED = 12  # the most items
 

@@ -12,8 +12,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from shuffleframe.contracts import HeatMap, Histogram
-from shuffleframe.util.text import abridged, percent, printable
+from shuffleframe import HeatMap, Histogram
+from shuffleframe.toolkit import abridged, percent, printable
 from shuffleframe_plugins.reporters.templating import filled
 
 # Blue against orange, and dark against light, survive every common colour blindness.

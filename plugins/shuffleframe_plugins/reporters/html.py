@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import shuffleframe as sf
-from shuffleframe.util.text import percent
+from shuffleframe.toolkit import percent
 from shuffleframe_plugins.reporters import exact_wording, wording
 from shuffleframe_plugins.reporters.templating import filled
 
@@ -40,7 +40,7 @@ class NotebookReporter(sf.Reporter):
 
 
 def _report(report: sf.Report, frame: str) -> str:
-    if report.proofs or report.mixing:
+    if report.kind in exact_wording.KINDS:
         from shuffleframe_plugins.reporters import exact_figures
 
         return _page("exact.html", report=report, frame=frame, figures=exact_figures)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
-from shuffleframe.util.text import printable
+from shuffleframe.toolkit import printable
 from shuffleframe_plugins.reporters import wording
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-    from shuffleframe.report.model import Result
+    from shuffleframe import Result
 
 # Too little evidence is an error: a skipped test would leave the build green.
 _TAGS = {"pass": "system-out", "fail": "failure", "inconclusive": "error", "skipped": "skipped"}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import shuffleframe as sf
-from shuffleframe.util.text import printable
+from shuffleframe.toolkit import printable
 from shuffleframe_plugins.reporters import exact_wording, wording
 
 _SPECIAL = re.compile(
@@ -56,7 +56,7 @@ def _report(report: sf.Report) -> Iterator[str]:
         yield _table(exact_wording.stages_table(report.mixing))
     elif exact_wording.has_figures(report):
         yield _table(exact_wording.sizes_table(report))
-    elif not report.proofs:
+    elif report.kind != "prove":
         yield from _folded(f"Checks failed: {wording.failed_share(report) or 0}", _checks(report))
     if report.notes:
         yield _bullets(report.notes)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import TYPE_CHECKING, Any
 
-from shuffleframe.util.text import printable
+from shuffleframe.toolkit import printable
 
 if TYPE_CHECKING:
     import jinja2

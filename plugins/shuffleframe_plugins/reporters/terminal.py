@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
-from shuffleframe.util.text import abridged, pluralize, printable
+from shuffleframe.toolkit import abridged, pluralize, printable
 from shuffleframe_plugins.reporters import exact_wording, wording
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.table import Table
     from rich.text import Text
 
-    from shuffleframe.report.model import Result
+    from shuffleframe import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "inconclusive": "yellow", "skipped": "dim"}
 MORE_FAILURES = 3  # listed after the headline's
@@ -65,7 +65,9 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
     verdict = _text(f" {word.upper()} ", f"bold reverse {_COLOURS[tone]}")
     title = _text(f" {report.subject}: {wording.headline(report)}", "bold")
     yield _text("") + verdict + title + _text(f" ({wording.scope(report)})", "dim")
-    for block in (exact_terminal.blocks if report.proofs or report.mixing else _blocks)(report):
+    reading = [_text("\n".join(report.reading))] if report.reading else []
+    blocks = exact_terminal.blocks if report.kind in exact_wording.KINDS else _blocks
+    for block in [*reading, *blocks(report)]:
         yield ""
         yield Padding(block, (0, 0, 0, 2), expand=False)
     if report.replay:
@@ -74,8 +76,6 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
 
 
 def _blocks(report: sf.Report) -> Iterator[RenderableType]:
-    if report.reading:
-        yield _text("\n".join(report.reading))
     yield _text(report.summary, "bold")
     for rank, cause in enumerate(report.diagnosis):
         named = _text(f"{wording.cause_label(report, rank)}: {cause.cause}. ", "bold yellow")
@@ -100,11 +100,10 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
         yield _text(f"{len(failed)} of {pluralize(len(rows), 'statistical check')} failed.")
     elif rows:
         yield _statistics(rows, sizes=len(report.sizes) > 1)
-    if not report.reading:
+    if report.kind == "verify":
         yield _structure(report)
-    warnings = [note for note in report.notes if note.startswith("Warning")]
-    yield from (_text(note, "yellow") for note in warnings)
-    if notes := [note for note in report.notes if note not in warnings]:
+    yield from (_text(note, "yellow") for note in report.warnings)
+    if notes := [note for note in report.notes if note not in report.warnings]:
         yield _text("\n".join(notes), "dim")
 
 

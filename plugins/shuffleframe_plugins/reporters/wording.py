@@ -6,23 +6,23 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from shuffleframe.util.text import UNPREDICTABLE, listed, pluralize
+from shuffleframe.toolkit import UNPREDICTABLE, listed, pluralize
 from shuffleframe_plugins.reporters import exact_wording
 
 if TYPE_CHECKING:
-    from shuffleframe.report.model import Report, Result
+    from shuffleframe import Report, Result
 
 _STATUSES = ("fail", "pass", "skipped")
 
 
 def headline(report: Report) -> str:
     """The verdict in a few words."""
-    if report.proofs or report.mixing:
+    if report.kind in exact_wording.KINDS:
         return exact_wording.headline(report)
     exact = [each.status for each in report.checks if each.name == "reference"]
     if "fail" in exact or (exact and report.verdict == "pass"):
         return "not the expected order" if "fail" in exact else "the expected order"
-    if any(each.name == "runs" and each.status == "skipped" for each in report.checks):
+    if report.uncallable:
         return "could not be run"
     if report.verdict == "fail":
         broken = any(each.kind == "structural" for each in failures(report))
@@ -55,7 +55,7 @@ def gist(report: Report) -> str:
         return headline(report)
     if report.diagnosis and report.diagnosis[0].cause != "not-a-permutation":
         return f"{headline(report)}: {report.diagnosis[0].cause}"
-    return report.summary.partition("\n")[0].partition(" Complete this adapter")[0]
+    return report.summary.partition("\n")[0]
 
 
 def score(reports: Sequence[Report]) -> str:
@@ -86,9 +86,9 @@ def origins(report: Report) -> list[str]:
 
 def scope(report: Report) -> str:
     """What was run."""
-    if report.proofs or report.mixing:
+    if report.kind in exact_wording.KINDS:
         return exact_wording.scope(report)
-    if report.reading:
+    if report.kind == "audit":
         return pluralize(report.samples, "record")
     sizes = report.sizes
     if report.shape:
@@ -102,7 +102,7 @@ def scope(report: Report) -> str:
 
 def fix(report: Report) -> str:
     """Whoever audits a log seldom has the code."""
-    return "Fix, for whoever runs the shuffle" if report.reading else "Fix"
+    return "Fix, for whoever runs the shuffle" if report.kind == "audit" else "Fix"
 
 
 def failures(report: Report) -> list[Result]:

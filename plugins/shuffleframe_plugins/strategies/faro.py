@@ -10,7 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 import shuffleframe as sf
-from shuffleframe.util.text import pluralize
+from shuffleframe.toolkit import pluralize
 from shuffleframe_plugins.strategies.faro_arithmetic import destination, faro_order, faro_path
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ Diaconis, Graham and Kantor, "The mathematics of perfect shuffles", Adv. Appl. M
 import itertools
 from collections.abc import Iterator
 
-from shuffleframe.util.values import require_int
+from shuffleframe.toolkit import require_int
 
 MAX_SIZE = 2**44  # factoring by trial division takes up to a second here
 

@@ -8,10 +8,8 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import options
-from shuffleframe.cli.help import Command, heading
-from shuffleframe.util.text import abridged, pluralize
-from shuffleframe.util.values import require_int
+from shuffleframe.toolkit import abridged, pluralize, require_int
+from shuffleframe.toolkit.commands import Command, count, heading, json_option, plugin_option
 from shuffleframe_plugins.strategies.faro_arithmetic import MAX_SIZE, faro_order, faro_path
 
 MAX_LISTED = 2**16  # positions, with --all
@@ -19,12 +17,10 @@ MAX_LISTED = 2**16  # positions, with --all
 
 def _deck_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        options.as_json,
-        options.plugin,
+        json_option,
+        plugin_option,
         click.option("--max-rank", type=int, metavar="R", help="A deck of 4 x R cards, ace to R."),
-        click.option(
-            "--size", type=options.count, metavar="N", help="A deck of N cards.  [default: 52]"
-        ),
+        click.option("--size", type=count, metavar="N", help="A deck of N cards.  [default: 52]"),
         heading("The deck"),
     ):
         command = option(command)
@@ -44,7 +40,7 @@ def faro() -> None:
 
 
 @faro.command(cls=Command, short_help="Count the faros that restore a deck.")
-@click.argument("sizes", nargs=-1, type=options.count, metavar="[SIZE]...")
+@click.argument("sizes", nargs=-1, type=count, metavar="[SIZE]...")
 @_deck_options
 def order(sizes: tuple[int, ...], size: int | None, max_rank: int | None, as_json: bool) -> None:
     """Say how many out-shuffles, and how many in-shuffles, restore a deck of each SIZE.

@@ -5,22 +5,22 @@ from typing import Any
 import click
 
 import shuffleframe as sf
+from shuffleframe.auditing.options import AuditOptions
 from shuffleframe.cli import completion, options
-from shuffleframe.cli.help import Command, heading
-from shuffleframe.cli.runner import answer
-from shuffleframe.logs.options import LogOptions
+from shuffleframe.cli.help import Command
+from shuffleframe.cli.output import Output
+from shuffleframe.cli.runner import run_each
+from shuffleframe.engine.plan import Progress
 
 
 @click.command(cls=Command, short_help="Judge recorded shuffles, deals or draws.")
 @click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", shell_complete=completion.files
 )
-@options.flags(LogOptions)
-@heading("How hard to look")
-@options.alpha
+@options.flags(AuditOptions)
 @options.plugin
 @options.output
-def audit(files: tuple[str, ...], **settings: Any) -> None:
+def audit(files: tuple[str, ...], output: Output, **given: Any) -> None:
     """Read each FILE of shuffles, deals or draws, and say whether they are fair.
 
     A FILE is text, CSV, JSON, JSON Lines, .npy, .xlsx, PBN or a poker hand history, and may be
@@ -32,4 +32,8 @@ def audit(files: tuple[str, ...], **settings: Any) -> None:
       shuffleframe audit draws.csv --columns ball1-ball6 --pool 49
       shuffleframe audit hands.txt --pack decklist.txt
     """
-    answer(sf.audit, files, "records", settings, stopped="Stopped before {} was judged.")
+
+    def judge(file: str, progress: Progress) -> sf.Report:
+        return sf.audit(file, progress=progress, **given)
+
+    run_each(judge, files, "records", output)

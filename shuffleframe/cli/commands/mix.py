@@ -5,36 +5,22 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import completion, options, runner
-from shuffleframe.cli.help import Command, heading
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.help import Command
+from shuffleframe.cli.output import Output
+from shuffleframe.cli.runner import run_each
+from shuffleframe.engine.plan import Progress
+from shuffleframe.exact.options import MixOptions
 
 
 @click.command(cls=Command, short_help="Say how many repeats of a shuffle are enough.")
 @click.argument(
     "subjects", nargs=-1, required=True, metavar="STRATEGY...", shell_complete=completion.subjects
 )
-@heading("What is shuffled")
-@options.deck
-@heading("How far to go")
-@click.option(
-    "--within", type=float, metavar="D", help="The distance from uniform to reach.  [default: 0.1]"
-)
-@click.option(
-    "--repeats",
-    type=options.count,
-    metavar="N",
-    help="End the table here.  [default: once the deck is mixed]",
-)
-@click.option(
-    "--samples",
-    type=options.count,
-    metavar="N",
-    help="The decks to simulate.  [default: up to 20,000]",
-)
-@options.seed
+@options.flags(MixOptions)
 @options.plugin
 @options.output
-def mix(subjects: tuple[str, ...], **settings: Any) -> None:
+def mix(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
     """Tabulate and plot each STRATEGY's distance from uniform against repeats.
 
     A routine or a file.py:function will do too. The distance is exact where there is a formula
@@ -46,4 +32,8 @@ def mix(subjects: tuple[str, ...], **settings: Any) -> None:
       shuffleframe mix riffle --within 0.1
       shuffleframe mix 'riffle*2,strip,riffle,cut'
     """
-    runner.answer(sf.mix, subjects, "repeats", settings)
+
+    def judge(subject: str, progress: Progress) -> sf.Report:
+        return sf.mix(subject, progress=progress, **given)
+
+    run_each(judge, subjects, "repeats", output)

@@ -5,34 +5,22 @@ from typing import Any
 import click
 
 import shuffleframe as sf
-from shuffleframe.cli import completion, options, runner
-from shuffleframe.cli.help import Command, heading
-from shuffleframe.subjects.options import DeckOptions
+from shuffleframe.cli import completion, options
+from shuffleframe.cli.help import Command
+from shuffleframe.cli.output import Output
+from shuffleframe.cli.runner import run_each
+from shuffleframe.engine.plan import Progress
+from shuffleframe.exact.options import ProveOptions
 
 
 @click.command(cls=Command, short_help="Work out the exact chance of every order, on small decks.")
 @click.argument(
     "subjects", nargs=-1, required=True, metavar="SUBJECT...", shell_complete=completion.subjects
 )
-@heading("What is shuffled")
-@click.option(
-    "--size",
-    type=options.count,
-    metavar="N",
-    help="Shuffle N items.  [default: each size from 2 up, while it stays quick]",
-)
-@options.flags(DeckOptions, "max_rank", "shape")
-@heading("How hard to look")
-@click.option(
-    "--budget",
-    type=options.count,
-    metavar="N",
-    help="The most draws to follow at one size.  [default: 4M for a size that you name]",
-)
-@options.seed
+@options.flags(ProveOptions)
 @options.plugin
 @options.output
-def prove(subjects: tuple[str, ...], **settings: Any) -> None:
+def prove(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
     """Run each SUBJECT down every branch of its random choices, and say whether it is uniform.
 
     A SUBJECT is a strategy, a routine of strategies, file.py:function or module:function. Where
@@ -43,4 +31,8 @@ def prove(subjects: tuple[str, ...], **settings: Any) -> None:
       shuffleframe prove game.py:shuffle
       shuffleframe prove 'riffle*3,cut' --size 5
     """
-    runner.answer(sf.prove, subjects, "draws", settings)
+
+    def judge(subject: str, progress: Progress) -> sf.Report:
+        return sf.prove(subject, progress=progress, **given)
+
+    run_each(judge, subjects, "draws", output)

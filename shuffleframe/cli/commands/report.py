@@ -1,7 +1,6 @@
 """`shuffleframe report`."""
 
 import json
-from pathlib import Path
 
 import click
 
@@ -31,7 +30,7 @@ def _print_schema(context: click.Context, option: click.Parameter, wanted: bool)
 )
 @options.plugin
 @options.output
-def report(files: tuple[str, ...], out: Path, formats: str, no_report: bool, as_json: bool) -> None:
+def report(files: tuple[str, ...], output: Output) -> None:
     """Show saved JSON reports, and write them in other formats.
 
     It judges nothing, so it exits with 0 whatever their verdicts were.
@@ -41,7 +40,6 @@ def report(files: tuple[str, ...], out: Path, formats: str, no_report: bool, as_
       shuffleframe report saved.json --format html --out site
       shuffleframe report reports/*.json --format markdown,junit,csv
     """
-    output = Output(out, formats, no_report, as_json)
     for saved in [Report.read(file) for file in files]:
         output.add(saved)
     output.finish()

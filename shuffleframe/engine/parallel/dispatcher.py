@@ -1,4 +1,4 @@
-"""The entries of a run, in order: drawn here, or by workers where that is quicker."""
+"""Drawing and tallying a run's chunks: here, or on workers where that is quicker."""
 
 import itertools
 import logging
@@ -16,17 +16,17 @@ from shuffleframe.engine import schedule
 from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import in_order, threads
 from shuffleframe.engine.parallel.workers import Cluster, Processes, Workers, payload
+from shuffleframe.engine.plan import Plan
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.engine.source import Source
 from shuffleframe.util.text import abridged, describe
-from shuffleframe.verification.settings import Settings
 
 # Seconds of drawing: done here before workers are called on, left over if processes are to repay
-# their start, and in one bundle.
-WARM_UP, WORTHWHILE, BUNDLE = 0.5, 5.0, 1.0
+# their start, and in one task.
+WARM_UP, WORTHWHILE, TASK = 0.5, 5.0, 1.0
 CLUSTER_WARM_UP = 1024  # shuffles, if they come sooner
-LONGEST_BUNDLE = 64  # chunks
-AHEAD = 3  # bundles sent out for each slot
+LONGEST_TASK = 64  # chunks
+AHEAD = 3  # tasks sent out for each slot
 
 
 class _WorkersError(Exception):
@@ -34,16 +34,17 @@ class _WorkersError(Exception):
 
 
 class Dispatcher:
-    """Goes on from where the ledger stands, so add each entry before asking for the next.
+    """Gives the ledger's entries in order, from where it stands.
 
-    Workers are not waited for past the `deadline`, a reading of `time.monotonic`.
+    Add each entry before asking for the next. Workers are not waited for past the `deadline`, a
+    reading of `time.monotonic`.
     """
 
     def __init__(
         self,
         source: Source,
         ledger: Ledger,
-        settings: Settings,
+        plan: Plan,
         cluster: Cluster | None,
         deadline: float,
     ) -> None:
@@ -52,7 +53,7 @@ class Dispatcher:
                 "a cluster can run only a shuffle that a seed decides: a strategy, or a function "
                 "that takes rng or seed and has no other randomness. Leave the scheduler out"
             )
-        self._source, self._ledger, self._settings = source, ledger, settings
+        self._source, self._ledger, self._plan = source, ledger, plan
         self._cluster, self._deadline = cluster, deadline
         self.spent, self._timed = 0.0, 0  # seconds of drawing here, and the shuffles they gave
         self.opening: Array | None = None  # the first chunk's orders, if they were drawn here
@@ -60,19 +61,21 @@ class Dispatcher:
         self._shared = False
 
     def out_of_time(self) -> bool:
-        """Whether the next chunk would end too late."""
+        """Whether the next chunk would end too late. The first is always drawn."""
+        if not self._ledger.samples:
+            return False
         size = self._source.layout.size
         chunk = 0 if self._shared else min(self._ledger.samples, schedule.largest_chunk(size))
         return time.monotonic() + chunk * self.pace > self._deadline
 
     def last_entries(self) -> list[Entry]:
-        """As much of that chunk as there is time for."""
+        """Draw as much of the next chunk as there is time for."""
         chunk, left = next(self._remaining()), self._deadline - time.monotonic()
         count = min(int(left / self.pace), chunk.count) if self.pace else 0
         return [self._work(replace(chunk, count=count))] if count > 0 else []
 
     def entries(self) -> Generator[Entry, None, None]:
-        jobs = 0 if self._cluster else threads(self._source, self._settings.jobs)
+        jobs = 0 if self._cluster else threads(self._source, self._plan.jobs)
         # Where tallies are small, queue enough that no thread idles while a look is judged.
         last, ahead = None, 16 if self._source.layout.size <= 128 else 4
         with closing(in_order(self._work, self._remaining(), jobs, ahead)) as entries:
@@ -91,8 +94,7 @@ class Dispatcher:
             yield from map(self._work, self._remaining())
 
     def _remaining(self) -> Iterator[Chunk]:
-        size, ledger = self._source.layout.size, self._ledger
-        return schedule.chunks(size, ledger.looks[-1], self._settings.seed, ledger.samples)
+        return self._source.chunks(self._plan.samples, self._plan.seed, self._ledger.samples)
 
     def _work(self, chunk: Chunk) -> Entry:
         started = time.monotonic()
@@ -106,19 +108,18 @@ class Dispatcher:
         return self._ledger.tally(Batch(orders, self._source.layout, chunk.start), chunk.seed)
 
     def _worth_sharing(self) -> bool:
-        settings, left = self._settings, self._ledger.looks[-1] - self._ledger.samples
+        plan, left = self._plan, self._plan.samples - self._ledger.samples
         if self._cluster:
             return left > 0 and (self.spent >= WARM_UP or self._ledger.samples >= CLUSTER_WARM_UP)
-        # A timeout is kept by watching this process.
-        able = self._source.reproducible and not (self._source.parallel or settings.form.timeout)
+        able = self._source.reproducible and not (self._source.parallel or plan.watched)
         seconds = min(left * self.pace, self._deadline - time.monotonic())
-        return able and settings.jobs > 1 and self.spent >= WARM_UP and seconds > WORTHWHILE
+        return able and plan.jobs > 1 and self.spent >= WARM_UP and seconds > WORTHWHILE
 
     def _from_workers(self, last: Chunk, expected: Entry) -> Iterator[Entry]:
-        """They first repeat our last chunk. Other code, or hidden state, would not match."""
+        """Go on with workers. They first repeat our last chunk, which hidden state would change."""
         self._shared = True
-        bundles = itertools.chain([[last]], self._bundles())
-        with closing(self._sent_out(bundles)) as entries:
+        tasks = itertools.chain([[last]], self._tasks())
+        with closing(self._sent_out(tasks)) as entries:
             if not _same(next(entries, expected), expected):
                 raise _WorkersError(
                     "a worker drew other shuffles from the same seed. The shuffle keeps state or "
@@ -126,12 +127,12 @@ class Dispatcher:
                 )
             yield from entries
 
-    def _sent_out(self, bundles: Iterator[list[Chunk]]) -> Generator[Entry, None, None]:
+    def _sent_out(self, tasks: Iterator[list[Chunk]]) -> Generator[Entry, None, None]:
         pending: deque[tuple[list[Chunk], Any]] = deque()
         try:
             job = payload(self._source, self._ledger)
-            with closing(self._cluster or Processes(self._settings.jobs)) as workers:
-                while _topped_up(pending, workers, job, bundles):
+            with closing(self._cluster or Processes(self._plan.jobs)) as workers:
+                while _topped_up(pending, workers, job, tasks):
                     if entry := workers.entry(pending[0][1]):
                         yield entry
                         pending.popleft()
@@ -147,27 +148,27 @@ class Dispatcher:
         ours = isinstance(trouble, BrokenShuffleError | UsageError)
         raise _WorkersError(abridged(str(trouble) if ours else describe(trouble), 400))
 
-    def _bundles(self) -> Iterator[list[Chunk]]:
-        """Runs of chunks that are worth a journey. None goes past a look."""
-        bundle: list[Chunk] = []
+    def _tasks(self) -> Iterator[list[Chunk]]:
+        """Group chunks into tasks of about a second. None goes past a look."""
+        task: list[Chunk] = []
         for chunk in self._remaining():
-            bundle.append(chunk)
+            task.append(chunk)
             end = chunk.start + chunk.count
-            full = (end - bundle[0].start) * self.pace >= BUNDLE or len(bundle) == LONGEST_BUNDLE
+            full = (end - task[0].start) * self.pace >= TASK or len(task) == LONGEST_TASK
             if full or end in self._ledger.looks:
-                yield bundle
-                bundle = []
+                yield task
+                task = []
 
 
 def _topped_up(
     pending: deque[tuple[list[Chunk], Any]],
     workers: Workers,
     job: bytes,
-    bundles: Iterator[list[Chunk]],
+    tasks: Iterator[list[Chunk]],
 ) -> bool:
-    """Send out more bundles, and say whether any is out."""
-    for bundle in itertools.islice(bundles, max(AHEAD * workers.slots() - len(pending), 0)):
-        pending.append((bundle, workers.submit(job, bundle)))
+    """Send out more tasks, and say whether any is out."""
+    for task in itertools.islice(tasks, max(AHEAD * workers.slots() - len(pending), 0)):
+        pending.append((task, workers.submit(job, task)))
     return bool(pending)
 
 

@@ -21,9 +21,9 @@ def threads(source: Source, jobs: int) -> int:
 
 
 def keep_memory() -> None:
-    """Freeing one large block teaches glibc to keep smaller ones.
+    """Make glibc keep freed memory, which it does once it has freed one large block.
 
-    It would hand each chunk's arrays back to the system, and fault them in again.
+    It would otherwise hand each chunk's arrays back to the system, and fault them in again.
     """
     np.empty(30 * 2**20, np.uint8)
 

@@ -29,16 +29,18 @@ _one_at_a_time = threading.Lock()
 
 
 class Workers(ABC):
+    """Other processes, which take tasks of a few chunks each."""
+
     @abstractmethod
     def slots(self) -> int:
-        """How many bundles they can work on at once."""
+        """Say how many tasks they can work on at once."""
 
     @abstractmethod
-    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
-        """A future of `tally_bundle`."""
+    def submit(self, payload: bytes, task: list[Chunk]) -> Any:
+        """Start `tally_task` on a worker, and return its future."""
 
     def entry(self, future: Any) -> Entry | None:
-        """Its result, or None if that has not come after a short wait."""
+        """Return a task's result, or None if that has not come after a short wait."""
         try:
             if (error := future.exception(timeout=0.2)) is None:
                 # A result may yet be lost with the last worker, before it is fetched.
@@ -49,11 +51,14 @@ class Workers(ABC):
         raise error
 
     def close(self) -> None:  # noqa: B027
-        """The run at one size is over."""
+        """Release them at the end of the run at one size."""
 
 
 class Processes(Workers):
-    """New interpreters. A fork would copy the subject's locks and threads half way."""
+    """Workers on this machine, in new interpreters.
+
+    A fork would copy the subject's locks and threads half way.
+    """
 
     def __init__(self, jobs: int) -> None:
         import loky
@@ -64,8 +69,8 @@ class Processes(Workers):
     def slots(self) -> int:
         return self._jobs
 
-    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
-        return self._pool.submit(tally_bundle, payload, bundle)
+    def submit(self, payload: bytes, task: list[Chunk]) -> Any:
+        return self._pool.submit(tally_task, payload, task)
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
@@ -84,7 +89,7 @@ def _serve(parent: int) -> None:
 
 
 class Cluster(Workers):
-    """Dask gives the work of a lost worker to another."""
+    """The workers of a Dask cluster, which gives the task of a lost one to another."""
 
     def __init__(self, client: Any) -> None:
         self._client, self._slots = client, 0
@@ -98,13 +103,13 @@ class Cluster(Workers):
             raise UsageError(f"it has had no worker for {DESERTED} seconds")
         return max(self._slots, 1)
 
-    def submit(self, payload: bytes, bundle: list[Chunk]) -> Any:
-        return self._client.submit(tally_bundle, payload, bundle, pure=False)
+    def submit(self, payload: bytes, task: list[Chunk]) -> Any:
+        return self._client.submit(tally_task, payload, task, pure=False)
 
 
 @contextmanager
 def cluster_at(address: str | None, client: Any) -> Iterator[Cluster | None]:
-    """The cluster that was asked for, if any. A client that the user opened is left open."""
+    """Connect to the cluster that was asked for, if any. The user's own client is left open."""
     if address is None:
         if not (client is None or hasattr(client, "nthreads")):
             raise UsageError(f"client must be a dask.distributed.Client, not {client!r:.80}")
@@ -127,7 +132,7 @@ def cluster_at(address: str | None, client: Any) -> Iterator[Cluster | None]:
 
 
 def payload(source: Source, ledger: Ledger) -> bytes:
-    """All that a worker needs. The user's own modules travel inside; installed ones by name."""
+    """Pickle all that a worker needs: the user's modules whole, and installed ones by name."""
     import cloudpickle
 
     known = cloudpickle.list_registry_pickle_by_value()
@@ -156,8 +161,8 @@ def _is_users(name: str, module: object) -> bool:
     )
 
 
-def tally_bundle(payload: bytes, bundle: list[Chunk]) -> Entry:
-    """What a worker runs."""
+def tally_task(payload: bytes, task: list[Chunk]) -> Entry:
+    """Draw and tally some chunks, in a worker."""
     with _one_at_a_time:
         source, ledger = _opened(payload)
 
@@ -169,7 +174,7 @@ def tally_bundle(payload: bytes, bundle: list[Chunk]) -> Entry:
                 orders = source.draw(chunk)
         return ledger.tally(Batch(orders, source.layout, chunk.start), chunk.seed)
 
-    return ledger.merged([tally(chunk) for chunk in bundle])
+    return ledger.merged([tally(chunk) for chunk in task])
 
 
 @functools.lru_cache(2)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, kernel
-from shuffleframe.exact.budget import Progress
+from shuffleframe.engine.plan import Progress
 from shuffleframe.exact.mixing.guessing import best, played
 from shuffleframe.exact.subjects import Subject
 from shuffleframe.shuffling.conservation import first_broken

@@ -5,22 +5,19 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from shuffleframe.cards.layouts import Shape, layout_for
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.contracts.exact import Mixing, Stage
-from shuffleframe.exact import identity
-from shuffleframe.exact.budget import Progress
 from shuffleframe.exact.mixing.curves import Curve, exact_curve
 from shuffleframe.exact.mixing.decks import ALPHA, Decks, Yardstick
 from shuffleframe.exact.mixing.guessing import best, fair_guesses, played
-from shuffleframe.exact.prove import small
+from shuffleframe.exact.options import MixOptions
+from shuffleframe.report.build import build_report
 from shuffleframe.report.model import Report, Verdict
-from shuffleframe.report.provenance import stamped
-from shuffleframe.shuffling.routine import MAX_SHUFFLES, RoutineLike
+from shuffleframe.shuffling.routine import MAX_SHUFFLES
 from shuffleframe.subjects.target import resolve
+from shuffleframe.util.options import takes
 from shuffleframe.util.text import pluralize
-from shuffleframe.util.values import require_int
-from shuffleframe.verification.settings import checked_seed, replay
+from shuffleframe.util.values import checked_seed, require_int
 
 WITHIN = 0.1
 MIXED = Fraction(1, 100)  # a table goes on until the distance is this small
@@ -29,35 +26,24 @@ ROWS = 20
 MAX_CARDS = 2**26  # in all the simulated decks
 
 
-def mix(
-    subject: RoutineLike,
-    *,
-    size: int | None = None,
-    max_rank: int | None = None,
-    shape: Shape | None = None,
-    within: float | None = None,
-    repeats: int | None = None,
-    samples: int | None = None,
-    seed: int | None = None,
-    progress: Progress | None = None,
-) -> Report:
+@takes(MixOptions)
+def mix(options: MixOptions) -> Report:
     """Tabulate a shuffle's distance from uniform against repeats, in the report's `mixing`.
 
-    subject: a strategy, a routine that is repeated as a whole, or a function.
-    size, max_rank, shape: what it shuffles: 52 items unless one of these says otherwise.
-    within: the total variation to reach. If it is given, the verdict says whether some number
-        of repeats is proved to reach it. If not, 0.1 is used and nothing is judged.
-    repeats: where the table ends; by default, once the deck is mixed.
-    samples, seed: the decks to simulate, for the guesses and for a measured bound.
-    progress: called with the repeats simulated, and the most that may be.
+    If `within` is given, the verdict says whether some number of repeats is proved to reach that
+    total variation. If not, nothing is judged.
+
+    subject: A strategy, a routine that is repeated as a whole, or a function.
+    progress: Called with the repeats simulated, and the most that may be.
     """
-    seed, goal = checked_seed(seed), _checked_within(WITHIN if within is None else within)
+    within, repeats, samples = options.within, options.repeats, options.samples
+    seed, goal = checked_seed(options.seed), _checked_within(WITHIN if within is None else within)
     repeats = None if repeats is None else require_int("repeats", repeats, 1, MAX_SHUFFLES)
-    with resolve(subject) as target:
-        layout = small(layout_for(target.routine, size, max_rank, shape), "mix")
+    with resolve(options.subject) as target:
+        layout = options.layout(target.routine, "mix")
         if samples is not None:
             samples = require_int("samples", samples, 100, MAX_CARDS // max(layout.size, 52))
-        decks = Decks(target, layout, samples, seed, progress)
+        decks = Decks(target, layout, samples, seed, options.progress)
         if curve := exact_curve(target, layout, seed, goal, min(goal, MIXED), repeats or 3):
             mixing = _exact(curve, decks, layout, goal, repeats)
         else:
@@ -67,10 +53,11 @@ def mix(
                 mixing, stages=[replace(s, guesses=layout.size) for s in mixing.stages]
             )
         verdict, summary = _conclude(mixing)
-        options = {"within": within, "repeats": repeats, "samples": samples, "seed": seed}
-        report = Report(
-            subject=target.name,
-            key=identity.key("mix", target, layout),
+        return build_report(
+            "mix",
+            target.origin,
+            options.question(layout),
+            options.effort(repeats=repeats, samples=samples, seed=seed),
             expectation="none" if within is None else "mixed",
             verdict="pass" if within is None else verdict,
             summary=summary,
@@ -80,12 +67,10 @@ def mix(
             samples=decks.count,
             alpha=ALPHA,
             seed=seed,
-            replay=replay(target, identity.deck_options(layout) | options, "mix"),
             reproducible=decks.reproducible,
             checks=[],
             mixing=mixing,
         )
-        return stamped(report, target.sha256)
 
 
 def _checked_within(within: Any) -> Fraction:

@@ -1,47 +1,22 @@
 """One launch of a user's program: its output, its troubles, and its end."""
 
-import os
 import queue
-import signal
 import subprocess
 import sys
 import threading
 import time
-import weakref
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO
 
 from shuffleframe.contracts import UsageError
+from shuffleframe.util.processes import POLL, Child, ending
 
 BLOCK = 2**18
 BACKLOG = 512  # blocks that may wait, so that the program runs on while the checks load
 MAX_LINE = 2**25
 FLOOD = 2**24  # bytes on standard error, with none on standard output
 TAIL_BYTES, TAIL_LINES = 1500, 12
-POLL = 0.1
-
-
-def kill_group(pid: int) -> None:
-    """End a process that leads a session, and all that it started."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-        else:
-            os.killpg(pid, signal.SIGKILL)
-
-
-def ending(status: int) -> str:
-    """How a process ended, in words."""
-    with suppress(ValueError):
-        return f"was killed by {signal.Signals(-status if status < 0 else status - 128).name}"
-    return f"exited with status {status}"
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    kill_group(process.pid)
-    process.wait()
 
 
 class Launch:
@@ -51,21 +26,9 @@ class Launch:
         self._command, self._timeout = command, timeout
         self._blocks: queue.Queue[bytes] = queue.Queue(BACKLOG)
         self._tail, self._flood, self.noise, self._closed = b"", 0, 0, False
-        # Ctrl-C strikes only the main thread, where it could part a new process from its owner.
-        with ThreadPoolExecutor(1) as starter:
-            starter.submit(self._start).result()
-
-    def _start(self) -> None:
-        self._process = subprocess.Popen(
-            self._command,
-            shell=True,
-            bufsize=0,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
-        self._end = weakref.finalize(self, _end, self._process)  # at exit, if not sooner
+        pipe = subprocess.PIPE
+        self._child = Child(command, bufsize=0, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe)
+        self._process = self._child.process
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
         self._listener = threading.Thread(
             target=self._listen, args=[self._process.stderr], daemon=True
@@ -75,7 +38,7 @@ class Launch:
     def close(self) -> None:
         if not self._closed:
             self._closed = True
-            self._end()
+            self._child.close()
             with suppress(queue.Empty):
                 while True:  # frees the reader, if it waits for room
                     self._blocks.get_nowait()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shuffleframe as sf
-from shuffleframe.verification.reference import expected_order
+from shuffleframe.verification.expectations import ExactOrder
 
 
 def weave(cards):
@@ -67,7 +67,7 @@ def test_a_reference_may_be_a_routine_or_a_file_with_its_own_helper(write):
         write(
             f"{folder}/deck.py", "from helper import STEP\ndef cut(c): return c[STEP:] + c[:STEP]"
         )
-    assert expected_order("faro-out*2", sf.Layout(6)) == [0, 4, 3, 2, 1, 5]
+    assert ExactOrder("faro-out*2").order(sf.Layout(6)) == [0, 4, 3, 2, 1, 5]
     report = sf.verify("work/deck.py:cut", expect="key/deck.py:cut")
     assert "it held item 1, not item 2" in report.summary
 

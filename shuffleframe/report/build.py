@@ -1,0 +1,84 @@
+"""The one builder of reports: it adds the key, the replay command and the provenance."""
+
+import hashlib
+import secrets
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from shuffleframe import registry
+from shuffleframe.report import provenance
+from shuffleframe.report.model import Report
+from shuffleframe.report.spec import Spec
+from shuffleframe.util.text import UNPREDICTABLE
+
+Flags = Mapping[str, Any]  # as `util.options.as_flags` gives them
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a report is about.
+
+    arguments: the words that name it in a command; None if none can, as for a lambda.
+    place: where it lies, which tells two subjects of one name apart.
+    """
+
+    name: str
+    arguments: list[str] | None
+    place: object = None
+    sha256: Mapping[str, str] = field(default_factory=dict)
+
+
+def build_report(
+    kind: str,
+    origin: Origin,
+    question: Flags,
+    effort: Flags,
+    *,
+    spec: Spec | None = None,
+    warnings: Iterable[str] = (),
+    notes: Iterable[str] = (),
+    **fields: Any,
+) -> Report:
+    """Make the report of the command `kind`, from the other fields of `Report`.
+
+    `question` holds the options that say what was asked, and `effort` how hard it was looked at.
+    """
+    warnings, notes = list(warnings), list(notes)
+    if (fields["verdict"], fields["expectation"]) == ("pass", "uniform"):
+        notes.append(UNPREDICTABLE)
+    return Report(
+        kind=kind,
+        versions=provenance.versions(),
+        platform=provenance.platform_name(),
+        subject=origin.name,
+        sha256=dict(origin.sha256),
+        key=_key(kind, origin, question),
+        reading=spec.lines() if spec else [],
+        spec=spec.fields() if spec else [],
+        notes=list(dict.fromkeys(warnings + notes)),
+        warnings=warnings,
+        replay=_replay(kind, origin, {**question, **effort}),
+        **fields,
+    )
+
+
+def _key(kind: str, origin: Origin, question: Flags) -> str:
+    """Name the report's files: alike for a rerun, which replaces them, and for nothing else."""
+    identity = ascii((origin.name, origin.place, question))
+    key = hashlib.sha256(identity.encode()).hexdigest()[:8]
+    if origin.arguments is None:  # two lambdas or arrays may look alike in every way
+        key = secrets.token_hex(4)
+    return key if kind in ("verify", "audit") else f"{kind}-{key}"
+
+
+def _replay(command: str, origin: Origin, flags: Flags) -> str | None:
+    """Write the command that does the same again. None can, if a value is a list of items."""
+    if origin.arguments is None or any(isinstance(value, list) for value in flags.values()):
+        return None
+    words = ["shuffleframe", command, *origin.arguments]
+    for flag, given in {"--plugin": tuple(registry.plugin_arguments()), **flags}.items():
+        for value in given if isinstance(given, tuple) else [given]:
+            words += [flag] if value is True else [flag, str(value)]
+    return shlex.join(words)

@@ -1,0 +1,216 @@
+"""Child processes. Each leads a session, so that closing it ends all that it started too."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import IO, Any, NoReturn
+
+POLL = 0.1  # seconds between looks at whether a child still runs
+# The path comes first, from the arguments: it may be what makes shuffleframe importable.
+_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+
+
+class Child:
+    """Runs a shell command, or a list of arguments, with the options of `subprocess.Popen`."""
+
+    def __init__(self, command: str | list[str], **options: Any) -> None:
+        # Ctrl-C strikes only the main thread, where it could part a new process from its owner.
+        with ThreadPoolExecutor(1) as starter:
+            starter.submit(self._start, command, options).result()
+
+    def _start(self, command: str | list[str], options: dict[str, Any]) -> None:
+        shell = isinstance(command, str)
+        self._own(subprocess.Popen(command, shell=shell, start_new_session=True, **options))
+
+    def _own(self, process: Any) -> None:
+        self.process = process
+        self.close = weakref.finalize(self, _end, process, os.getpid())  # at exit, if not sooner
+
+
+class PythonChild(Child):
+    """Runs `function(channel, *arguments)` in a new interpreter, or in a `fork` of this one.
+
+    It has no standard input or output, nor standard error if it is `quiet`, and it ends when this
+    process does. A new interpreter gets the function by pickle, and takes `cwd` and `env`.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., object],
+        *arguments: Any,
+        fork: bool = False,
+        quiet: bool = True,
+        **options: Any,
+    ) -> None:
+        if fork:
+            self._own(_Fork(function, arguments, quiet))
+            self.channel = Channel(self.process.stdout, self.process.stdin)
+            return
+        job = pickle.dumps((function, arguments))
+        super().__init__(
+            [sys.executable, "-P", "-c", _SERVE, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+            **options,
+        )
+        self.channel = Channel(self.process.stdout, self.process.stdin)
+        self.channel.send(job)
+
+    def receive(self, seconds: float) -> Any:
+        """Return its next message. Raise TimeoutError after so long, and EOFError if it ended."""
+        deadline = time.monotonic() + seconds
+        while True:
+            ended = self.process.poll() is not None  # what it left behind may hold the pipe open
+            with suppress(TimeoutError):
+                return self.channel.receive(1 if ended else POLL)
+            if ended:
+                raise EOFError
+            if time.monotonic() > deadline:
+                raise TimeoutError
+
+    def status(self) -> int:
+        """Return the exit status of a child that has hung up, after a second's wait at most."""
+        deadline = time.monotonic() + 1
+        while (status := self.process.poll()) is None and time.monotonic() < deadline:
+            time.sleep(POLL / 10)
+        return status or 0
+
+
+class Channel:
+    """Messages to and from another process. `hung_up` is called when that one is gone."""
+
+    def __init__(
+        self, incoming: IO[bytes], outgoing: IO[bytes], hung_up: Callable[[], object] = lambda: None
+    ) -> None:
+        self._outgoing, self._lock, self._pid = outgoing, threading.Lock(), os.getpid()
+        self._messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, args=[incoming, hung_up], daemon=True).start()
+
+    def send(self, message: object) -> None:
+        if os.getpid() != self._pid:  # a user's code forked, and both halves came back
+            os._exit(0)
+        pickled = pickle.dumps(message)
+        with self._lock, suppress(OSError, ValueError):
+            self._outgoing.write(len(pickled).to_bytes(8) + pickled)
+            self._outgoing.flush()
+
+    def receive(self, seconds: float | None = None) -> Any:
+        """Return the next message. Raise TimeoutError after so long, and EOFError at the end."""
+        try:
+            pickled = self._messages.get(timeout=seconds)
+        except queue.Empty:
+            raise TimeoutError from None
+        if not pickled:
+            self._messages.put(pickled)
+            raise EOFError
+        return pickle.loads(pickled)
+
+    def _listen(self, incoming: IO[bytes], hung_up: Callable[[], object]) -> None:
+        with suppress(OSError), incoming:
+            while length := int.from_bytes(incoming.read(8)):
+                if len(pickled := incoming.read(length)) == length:
+                    self._messages.put(pickled)
+        self._messages.put(b"")
+        with self._lock, suppress(OSError):
+            self._outgoing.close()
+        hung_up()
+
+
+def kill_group(pid: int) -> None:
+    """End a process that leads a session, and all that it started."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
+def ending(status: int) -> str:
+    """Say how a process ended."""
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status if status < 0 else status - 128).name}"
+    return f"exited with status {status}"
+
+
+def serve() -> NoReturn:
+    """Be the new interpreter of a `PythonChild`."""
+    channel = _detach(os.dup(0), os.dup(1), quiet=False)
+    function, arguments = pickle.loads(channel.receive())
+    _run(function, channel, arguments)
+
+
+def _detach(incoming: int, outgoing: int, quiet: bool) -> Channel:
+    """Cut a child off from the terminal, and return its channel to the parent."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2) if quiet else (0, 1):
+        os.dup2(nowhere, stream)
+    # New objects, since another thread may have held the old ones' locks at a fork.
+    sys.stdin = os.fdopen(0, closefd=False)
+    sys.stdout = os.fdopen(nowhere, "w", errors="replace")
+    sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
+    sys.argv[1:] = []  # a script that reads its arguments must not find ours
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    pipes = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
+    return Channel(*pipes, hung_up=lambda: kill_group(os.getpid()))
+
+
+def _run(function: Callable[..., object], channel: Channel, arguments: tuple[Any, ...]) -> NoReturn:
+    try:
+        function(channel, *arguments)
+    finally:
+        os._exit(0)
+
+
+def _end(process: Any, owner: int) -> None:
+    if os.getpid() == owner:  # and not a fork that inherited this
+        kill_group(process.pid)
+        process.kill()
+        process.wait()
+
+
+class _Fork:
+    """A fork of this process, with as much of `subprocess.Popen` as a `Child` needs."""
+
+    def __init__(
+        self, function: Callable[..., object], arguments: tuple[Any, ...], quiet: bool
+    ) -> None:
+        (child_reads, we_write), (we_read, child_writes) = os.pipe(), os.pipe()
+        self.pid = os.fork()
+        if not self.pid:
+            try:
+                os.setsid()
+                os.close(we_write)
+                os.close(we_read)
+                _run(function, _detach(child_reads, child_writes, quiet), arguments)
+            finally:
+                os._exit(1)
+        os.close(child_reads)
+        os.close(child_writes)
+        self.stdin, self.stdout = os.fdopen(we_write, "wb"), os.fdopen(we_read, "rb")
+        self.returncode: int | None = None
+
+    def poll(self) -> int | None:
+        return self._reap(os.WNOHANG)
+
+    def wait(self) -> int | None:
+        return self._reap(0)
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+    def _reap(self, flags: int) -> int | None:
+        if self.returncode is None:
+            pid, status = os.waitpid(self.pid, flags)
+            self.returncode = os.waitstatus_to_exitcode(status) if pid else None
+        return self.returncode

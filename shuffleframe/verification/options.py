@@ -1,0 +1,102 @@
+"""The options of `verify`."""
+
+import os
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from shuffleframe.engine.plan import ALPHA, Names, Progress
+from shuffleframe.shuffling.routine import RoutineLike
+from shuffleframe.subjects.options import SubjectOptions
+from shuffleframe.util.options import Heading, option
+from shuffleframe.util.values import count
+
+
+@dataclass(frozen=True)
+class VerifyOptions(SubjectOptions):
+    """The arguments of `verify`, as they were given. `Settings` checks and completes them."""
+
+    subject: RoutineLike | None = None
+    _: KW_ONLY
+    exec: str | None = option(
+        Heading.CALL,
+        "Verify a program that prints one shuffle a line; {size} and {count} are filled in.",
+        "COMMAND",
+        role="resource",
+    )
+    reproducible: bool = option(
+        Heading.CHECKS, "A fixed seed is meant: compare no launches.", default=False
+    )
+    forks: bool = option(
+        Heading.CHECKS, "Fail if forked workers deal the same shuffles.", default=False
+    )
+    expect: str | None = option(
+        Heading.CHECKS,
+        "uniform, deterministic, or the exact order of a strategy or of file.py:reference.  "
+        "[default: uniform, unless the strategy is declared deterministic]",
+        "WHAT",
+    )
+    backend: str | None = option(
+        Heading.CHECKS, "Run the structural checks with this one only.", "NAME"
+    )
+    checks: Names | None = option(
+        Heading.CHECKS, "Run only these statistical checks; see `list checks`.", "NAMES"
+    )
+    skip: Names | None = option(Heading.CHECKS, "Leave these checks out.", "NAMES")
+    samples: int | None = option(
+        Heading.EFFORT,
+        "The most shuffles to draw: 1e6, 1M, 2^20.  [default: 2^20; fewer past 64 items]",
+        "N",
+        parse=count,
+        role="effort",
+    )
+    quick: bool = option(
+        Heading.EFFORT,
+        "Draw fewer, as a test does: 2^15 of 52 items.",
+        default=False,
+        role="effort",
+    )
+    time: float | str | None = option(
+        Heading.EFFORT,
+        "Draw for so long instead: 90s, 10m, 1h30m. With a sample count, until either runs out.",
+        "SPAN",
+        role="effort",
+    )
+    alpha: float = option(
+        Heading.EFFORT,
+        f"The chance of a false alarm, all checks together.  [default: {ALPHA}]",
+        "P",
+        default=ALPHA,
+        parse=float,
+        role="effort",
+    )
+    keep_going: bool = option(
+        Heading.EFFORT, "Draw every sample, even after a failure.", default=False, role="effort"
+    )
+    diagnose: bool = option(
+        Heading.EFFORT,
+        "After a failure, do not draw more shuffles to find the cause.",
+        default=True,
+        flag="--no-diagnosis",
+        role="effort",
+    )
+    seed: int | None = option(
+        Heading.EFFORT, "Make the run repeatable.", "N", parse=int, role="effort"
+    )
+    checkpoint: str | os.PathLike[str] | None = option(
+        Heading.LONG_RUNS,
+        "Save the run here as it goes, and resume from here.",
+        "FILE",
+        role="resource",
+    )
+    jobs: int | None = option(
+        Heading.LONG_RUNS,
+        "Threads or processes to draw on; the report does not depend on it.  [default: all cores]",
+        "N",
+        parse=int,
+        role="resource",
+    )
+    scheduler: str | None = option(
+        Heading.LONG_RUNS, "Draw on this Dask cluster instead.", "ADDRESS", role="resource"
+    )
+    client: Any = None
+    progress: Progress | None = None
