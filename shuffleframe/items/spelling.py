@@ -1,5 +1,6 @@
 """The spellings of a number, a card or a label, and how a line splits into them."""
 
+import dataclasses
 import functools
 import re
 import unicodedata
@@ -92,7 +93,9 @@ def spell(item: Any) -> str:
     ('AS', 'red 7', 'None')
     """
     kind: Any = type(item)
-    if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:
+    if kind.__str__ is not object.__str__:
+        return str(item)
+    if kind.__repr__ is object.__repr__ or dataclasses.is_dataclass(kind):
         item = getattr(item, "__dict__", item)
     if not isinstance(item, dict | list | tuple):
         return str(item)

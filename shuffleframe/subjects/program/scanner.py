@@ -2,6 +2,10 @@
 
 The scanner knows only the spellings that it was taught. It stops at any line that it cannot
 vouch for, which the caller then reads with care.
+
+The text reader's bulk parser has another job. It knows no pool, so it parses digits, cards and
+dates and keeps their columns, and gives up on a whole block at once. Here the pool is known: a
+word of any spelling is only looked up, and each line is checked against the pool as it is read.
 """
 
 import numpy as np
@@ -14,7 +18,7 @@ _PARTS = np.isin(np.arange(256), list(SEPARATORS.encode()))
 
 
 class Scanner:
-    """Spellings are kept by a 64-bit key, which is exact up to seven bytes."""
+    """A hash table from spellings to items. Its 64-bit keys are exact up to seven bytes."""
 
     def __init__(self, layout: Layout) -> None:
         self._copies, self._bits = layout.copies(), max(12, (4 * layout.size).bit_length())
@@ -23,6 +27,7 @@ class Scanner:
         self._taught: set[str] = set()
 
     def teach(self, word: str, kind: int) -> None:
+        """Add a spelling of the item with this index, unless the table is half full."""
         if word in self._taught or 2 * len(self._taught) >= len(self._keys):
             return
         self._taught.add(word)

@@ -2,10 +2,12 @@
 
 import itertools
 import time
+from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -14,18 +16,29 @@ from shuffleframe.engine.schedule import Chunk
 from shuffleframe.items.hands import DEALS
 from shuffleframe.items.lists import read_start
 from shuffleframe.items.pool import Pool
-from shuffleframe.items.spelling import in_fixed_order, normalize_item, split_words
+from shuffleframe.items.spelling import in_fixed_order, normalize_item, spell, split_words
 from shuffleframe.stats import budget
 from shuffleframe.subjects.options import TIMEOUT, SubjectOptions
 from shuffleframe.subjects.pooled import PooledSource, Values, survey
-from shuffleframe.subjects.program.lines import hands_in, no_record, pool_of, values_of
+from shuffleframe.subjects.program.lines import (
+    Form,
+    check_json_hands,
+    form_of,
+    hands_on,
+    infer_pool,
+    no_record,
+    values_on,
+)
+from shuffleframe.subjects.program.objects import given_keys, infer_keys
 from shuffleframe.subjects.program.process import MAX_LINE, Launch
 from shuffleframe.subjects.program.scanner import Scanner
-from shuffleframe.subjects.python.objects import name_of
+from shuffleframe.subjects.program.spec import ProgramSpec
 from shuffleframe.util.text import abridged
 
-GLANCES = 6  # lines that show what a program's items are
-PILOT_COUNT = 256
+PILOT_LINES = 6  # enough to show what a program's items are
+PILOT_OBJECTS = 4096  # enough to show which keys of a JSON object last
+PILOT_COUNT = 256  # the {count} of a pilot
+SHOWN = 5  # items of the first record, in the spec
 MAX_COUNT = 2**31 - 1  # that a program is asked for in one launch: it may read an int
 # Seconds to spend by default on a program that must be started for each shuffle: as a rule, at
 # most for the sake of reaching a verdict, and if even that would not reach one.
@@ -58,7 +71,7 @@ class _Stream:
             self.text, self.at = next(self._launches), 0
 
     def line(self) -> str:
-        """The next line that is not blank, with its line end if it has one."""
+        """Return the next line that is not blank, with its line end if it has one."""
         while True:
             self.refill()
             start, self.at = self.at, self.text.find(b"\n", self.at) + 1 or len(self.text)
@@ -72,19 +85,19 @@ class _Stream:
 class ProgramSource(PooledSource):
     """Reads a program to its end, and starts it again for as long as more is wanted."""
 
+    spec: ProgramSpec
     seeded = inspected = False
 
     def __init__(self, program: Program, layout: Layout, options: SubjectOptions) -> None:
         super().__init__(layout, options)
-        self._program, self._size = program, layout.size
+        self._program, self._size, self.spec = program, layout.size, ProgramSpec(options)
+        self._sized = options.sized or "{size}" in program.command
         self._start: Values = []
         if options.start is not None:
-            self._start = self._packed(
-                [normalize_item(name_of(each)) for each in read_start(options.start)]
-            )
+            items = read_start(options.start)
+            self._start = self._packed([normalize_item(spell(item)) for item in items])
             self._size = len(self._start)
-        self._named: set[object] = {*self._start, *self._pack}
-        self._column = False  # whether its one shuffle runs down the page, an item a line
+        self._named = {*self._start, *self._pack}
         self._cost = 0.0  # seconds a launch
         self._streams: list[_Stream] = []  # the one in use; copies of this source share the list
         self._launch: Launch | None = None
@@ -94,30 +107,72 @@ class ProgramSource(PooledSource):
     def prepare(self, seed: int) -> None:
         self._learn_habits()
         self.begin(PILOT_COUNT)
-        started, lines = time.monotonic(), []
-
-        def shuffles() -> Iterator[Values]:
-            while True:
-                lines.append(self._streams[0].line())
-                yield self._values(lines[-1])
-
-        pilot = survey(shuffles()) if self._take else list(itertools.islice(shuffles(), GLANCES))
-        if len(hands := set(map(hands_in, lines))) == 1 and (sizes := hands.pop()):
-            self._hands = sizes
-            pilot += itertools.islice(shuffles(), max(DEALS - len(pilot), 0))
-        self._cost = (time.monotonic() - started) / len(pilot)
-        sized = self._options.sized or "{size}" in self._program.command
-        start, known = self._start, True
-        if not start and self._shows_pack(pilot):
-            start, known = in_fixed_order(self._pack), False
-        elif not start:
-            start, known = pool_of(pilot, self._size if sized else None, self._copies)
-        self._settle(Pool(start, known), pilot)
+        started, stream = time.monotonic(), iter(self._streams[0].line, None)
+        lines = list(itertools.islice(stream, 2 if self._take else PILOT_LINES))
+        self._learn_keys(lines, stream)
+        first = self._values(lines[0])[:SHOWN]
+        self.spec = replace(self.spec, first=tuple(map(str, first)))
+        pilot = self._pilot(lines, stream)
+        self._cost = (time.monotonic() - started) / len(lines)
+        pool = self._find_pool(pilot)
+        self.spec = replace(self.spec, pool=str(pool), start_known=pool.start_known)
+        self._settle(pool, pilot)
+        self.spec = replace(self.spec, ordered=self.layout.ordered)
         self._scanner = Scanner(self.layout)
         for line in lines:
             self._read(line)
-        if self.once:
-            self.notes += ("The program was started again for each shuffle.",)
+
+    def _learn_keys(self, lines: list[str], stream: Iterator[str]) -> None:
+        """Settle how an item that is a JSON object is known. This may add to `lines`."""
+        option, count = self._options.key, len(self._objects(lines[0]))
+        if not (count or option):
+            return
+        if count and not option:
+            wanted = max(min(DEALS, PILOT_OBJECTS // count), PILOT_LINES)
+            lines += itertools.islice(stream, wanted - len(lines))
+        objects = list(map(self._objects, lines))
+        size = self._size if self._sized or self._start else 0
+        keys = given_keys(option, objects) if option else infer_keys(objects, self._named, size)
+        others = tuple(key for key in objects[0][0] if key not in keys)
+        self.spec = replace(self.spec, keys=keys, other_keys=others)
+
+    def _objects(self, line: str) -> list[dict[str, Any]]:
+        return [item for hand in self._split(line) for item in hand if isinstance(item, dict)]
+
+    def _pilot(self, lines: list[str], stream: Iterator[str]) -> list[Values]:
+        """Add to `lines` until they show the pool and any sorted hands, and return their items."""
+
+        def more() -> Iterator[Values]:
+            for line in stream:
+                lines.append(line)
+                yield self._values(line)
+
+        pilot = list(map(self._values, lines))
+        if self._take:
+            pilot = survey(itertools.chain(pilot, more()), len(pilot))
+        shapes = {tuple(map(len, self._split(line))) for line in lines}
+        if len(shapes) == 1 and 1 < len(sizes := shapes.pop()) < sum(sizes):
+            self._hands = sizes
+        if self._hands or self._options.ordered is False:
+            pilot += itertools.islice(more(), max(DEALS - len(pilot), 0))
+        return pilot
+
+    def _find_pool(self, pilot: list[Values]) -> Pool:
+        form, told = self.spec.form or Form.WORDS, self._start or self._pack
+        if form is Form.JSON and self._hands:
+            check_json_hands(
+                pilot, self._hands, self._copies == 1 and len(self._named) == len(told)
+            )
+        if self._start and pilot[0] and form is Form.JSON and self._named.isdisjoint(pilot[0]):
+            raise UsageError(
+                f"the start holds none of the items: it has {str(self._start[0])!r:.80}, and the "
+                f"program gave {str(pilot[0][0])!r:.80}. For objects, check --key"
+            )
+        if self._start:
+            return Pool(self._start)
+        if self._shows_pack(pilot):
+            return Pool(in_fixed_order(self._pack), start_known=False)
+        return infer_pool(pilot, self._size if self._sized else None, self._copies, form)
 
     def affordable(self, samples: int) -> int:
         if not self.once:
@@ -125,7 +180,8 @@ class ProgramSource(PooledSource):
         enough = budget.enough(self.layout)
         if enough * self._cost > MOST:
             return max(int(FUTILE / self._cost), 2)
-        return min(samples, max(enough, 1 << int(USUAL / self._cost).bit_length() >> 1))
+        usual = 2 ** int(USUAL / self._cost).bit_length() // 2  # rounded down to a power of two
+        return min(samples, max(enough, usual))
 
     def begin(self, samples: int) -> None:
         self.close()
@@ -143,18 +199,22 @@ class ProgramSource(PooledSource):
     def draw(self, chunk: Chunk) -> Array:
         records, filled = np.empty((chunk.count, self.layout.width), self.layout.dtype), 0
         stream, surplus = self._streams[0], bool(self._take)
+        scannable = self.spec.form is Form.WORDS
         while filled < chunk.count:
             stream.refill()
-            count, stream.at = self._scanner.scan(stream.text, stream.at, records[filled:], surplus)
-            filled += count
+            if scannable:
+                count, stream.at = self._scanner.scan(
+                    stream.text, stream.at, records[filled:], surplus
+                )
+                filled += count
             if filled < chunk.count and stream.at < len(stream.text):
-                records[filled] = self._read(stream.line(), teach=True)
+                records[filled] = self._read(stream.line(), teach=scannable)
                 filled += 1
         self._note_noise()
         return self._as_laid_out(records)
 
     def opening(self, count: int, seed: int) -> list[list[int]]:
-        """The first shuffles of a new launch."""
+        """Return the first shuffles of a new launch."""
         with closing(self._launched(count)) as launch:
             self._others.append(launch)  # so that `close` can end it from another thread
             lines = (line for text in self._output(launch) for line in _lines(text))
@@ -171,24 +231,33 @@ class ProgramSource(PooledSource):
                 yield from self._output(self._launch)
 
     def _output(self, launch: Launch) -> Iterator[bytes]:
+        """Yield a launch's output in runs of whole lines, with a column joined into one line."""
         blocks = launch.blocks()
         if (first := next(blocks, None)) is None:
             raise launch.trouble("printed no shuffle")
-        if self._column or self.once:  # it is read to its end, so a crash is never missed
+        if self.once:  # it is read to its end, so a crash is never missed
             text = b"".join(_bounded(itertools.chain([first], blocks), launch))
-            yield (text.replace(b"\n", b" ") if self._column else text.rstrip()) + b"\n"
+            yield (self._joined(text) if self.spec.column else text.rstrip()) + b"\n"
         else:
             yield first
             yield from blocks
 
+    def _joined(self, column: bytes) -> bytes:
+        lines = [line for line in column.removeprefix(BOM_UTF8).splitlines() if line.strip()]
+        if self.spec.form is Form.JSON:
+            return b"[" + b",".join(lines) + b"]"
+        return (b" " if self.spec.form is Form.WORDS else b",").join(lines)
+
     def _learn_habits(self) -> None:
-        """Whether it prints one shuffle or many, across the page or down it."""
+        """Find its lines' form, and whether it prints one shuffle or many, across or down."""
         with closing(self._launched(PILOT_COUNT)) as self._launch:
             lines: list[str] = []
             for text in self._output(self._launch):
                 lines += _lines(text)
-                self._values(lines[0] + "\n")
-                down = all(len(split_words(line)) == 1 for line in lines)
+                if (form := form_of(lines[0], self._named)) is None:
+                    raise self._trouble(no_record(lines[0]))
+                self.spec = replace(self.spec, form=form)
+                down = all(sum(map(len, hands_on(line, form) or ())) == 1 for line in lines)
                 if len(lines) > 1 and not down:
                     return
                 if len(lines) > max(self._size, 2**16):
@@ -200,15 +269,25 @@ class ProgramSource(PooledSource):
                 raise self._launch.trouble(
                     "printed several shuffles with an item on each line. Print one shuffle a line"
                 )
-            self.once, self._column = True, len(lines) > 1
+            self.once = True
+            self.spec = replace(self.spec, once=True, column=len(lines) > 1)
+
+    def _split(self, line: str) -> list[list[Any]]:
+        if (hands := hands_on(line, self.spec.form or Form.WORDS)) is None:
+            raise self._unreadable(line)
+        return hands
 
     def _values(self, line: str) -> Values:
-        values = values_of(line, self._named)
+        values = values_on(line, self.spec.form or Form.WORDS, self.spec.keys, self._named)
         if values is None:
-            raise self._trouble(no_record(line) if line.endswith("\n") else _cut_off(line))
+            raise self._unreadable(line)
         return values
 
+    def _unreadable(self, line: str) -> UsageError:
+        return self._trouble(no_record(line) if line.endswith("\n") else _cut_off(line))
+
     def _read(self, line: str, teach: bool = False) -> list[int]:
+        """Read one line with care. With `teach`, the scanner learns its spellings."""
         values = self._values(line)
         try:
             record = self._record(values)
