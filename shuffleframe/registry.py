@@ -23,7 +23,7 @@ from shuffleframe.contracts import (
     StructuralCheck,
     UsageError,
 )
-from shuffleframe.contracts.launches import LaunchCheck
+from shuffleframe.contracts.check import LaunchCheck
 from shuffleframe.loading import load
 from shuffleframe.util.text import describe, unknown
 

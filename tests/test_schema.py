@@ -77,3 +77,10 @@ def test_the_manual_names_every_field():
     pages = [ROOT / "docs" / name for name in ("reports.md", "proofs.md")]
     named = {word for page in pages for word in re.findall(r"`(\w+)`", page.read_text("utf-8"))}
     assert {field for each in SCHEMA["$defs"].values() for field in each["properties"]} <= named
+
+
+def test_an_older_report_is_given_its_kind_and_warnings():
+    kinds = {name: saved(name).kind for name in ("pass", "broken", "audit", "proof", "mix")}
+    assert list(kinds.values()) == ["verify", "verify", "audit", "prove", "mix"]
+    then = json.loads(SAVED["pass"].read_text(encoding="utf-8")) | {"notes": ["A.", "Warning: b."]}
+    assert sf.Report.from_dict(then).warnings == ["Warning: b."]

@@ -28,7 +28,7 @@ def files(ctx: click.Context, param: click.Parameter, typed: str) -> list[Comple
 
 
 def subjects(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-    """Strategies, or else files: a shell cannot be given both."""
+    """Complete the name of a strategy, or else of a file: a shell cannot be given both."""
     return names(registry.strategies)(ctx, param, typed) or files(ctx, param, typed)
 
 

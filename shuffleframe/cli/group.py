@@ -41,7 +41,7 @@ class _Group(click.Group):
 
 @contextmanager
 def _statuses() -> Iterator[None]:
-    """Click would exit with 1, which means "biased", on an error, Ctrl-C or a closed pipe."""
+    """Turn errors, Ctrl-C and a closed pipe into exit statuses. Click's 1 would mean "biased"."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", PluginWarning)
         warnings.showwarning = lambda message, *details: status.say(f"Warning: {message}")
@@ -79,5 +79,5 @@ def group() -> None:
     if hasattr(sys.stdout, "reconfigure"):  # a name that the terminal cannot encode is no crash
         sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("shuffleframe")
-    logger.handlers, logger.propagate = [status.Teller()], False
+    logger.handlers, logger.propagate = [status.NoticeHandler()], False
     logger.setLevel(logging.INFO)

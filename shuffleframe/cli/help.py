@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+from shuffleframe.util.options import Heading
 
-OTHER = "Other options"
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def heading(title: str) -> Callable[[F], F]:
-    """Among a `Command`'s decorators, a title for the options below it, down to the next one."""
+    """Put a title over the options below this decorator, down to the next one."""
 
     def decorate(function: F) -> F:
         for option in getattr(function, "__click_params__", ()):
@@ -22,14 +22,14 @@ def heading(title: str) -> Callable[[F], F]:
 
 
 class Command(click.Command):
-    """For `@click.command(cls=Command)`."""
+    """A command whose `--help` groups its options under their headings."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for option in self.get_params(ctx):
             if isinstance(option, click.Option) and (row := option.get_help_record(ctx)):
-                sections.setdefault(getattr(option, "heading", OTHER), []).append(row)
+                sections.setdefault(getattr(option, "heading", Heading.OTHER), []).append(row)
         width = max((len(name) for rows in sections.values() for name, _ in rows), default=0)
-        for title in sorted(sections, key=lambda title: title == OTHER):
+        for title in sorted(sections, key=lambda title: title == Heading.OTHER):
             with formatter.section(title if len(sections) > 1 else "Options"):
                 formatter.write_dl([(name.ljust(width), text) for name, text in sections[title]])

@@ -9,12 +9,11 @@ import click
 
 from shuffleframe import registry
 from shuffleframe.cli import completion
-from shuffleframe.cli.help import OTHER, heading
+from shuffleframe.cli.help import heading
 from shuffleframe.cli.output import Output
 from shuffleframe.cli.streams import muted
 from shuffleframe.subjects.options import DeckOptions, SubjectOptions
-from shuffleframe.util.options import Option, options_of
-from shuffleframe.util.values import count as count
+from shuffleframe.util.options import Heading, Option, options_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,6 +44,7 @@ def _together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def plugin(command: F) -> F:
+    """Give a command `--plugin`."""
     option = click.option(
         "--plugin",
         multiple=True,
@@ -55,7 +55,7 @@ def plugin(command: F) -> F:
         shell_complete=completion.files,
         help="Load a plugin; may be repeated.",
     )
-    return heading(OTHER)(option(command))
+    return heading(Heading.OTHER)(option(command))
 
 
 seed = click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
@@ -93,7 +93,7 @@ def output(command: Callable[..., None]) -> Callable[..., None]:
         command(output=Output(out, formats, no_report, as_json), **rest)
 
     return _together(
-        heading("Reports"),
+        heading(Heading.REPORTS),
         click.option(
             "--out",
             type=click.Path(file_okay=False, path_type=Path),

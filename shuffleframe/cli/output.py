@@ -14,8 +14,10 @@ from shuffleframe.util.text import printable
 
 
 class Output:
+    """Shows each report, writes its files, and ends with an index if there are several."""
+
     def __init__(self, out: Path, formats: str, no_report: bool, as_json: bool) -> None:
-        """Refuse an unknown format or an unwritable folder now, not after a long run."""
+        """Check the formats and the folder now, and not after a long run."""
         self._out, self._as_json = out, as_json
         names = [reporter.name for reporter in reporters(formats)]
         self._formats = [] if no_report else names
@@ -29,7 +31,7 @@ class Output:
                 raise UsageError(f"cannot write in {out}: {error.strerror}") from None
 
     def add(self, report: Report) -> None:
-        """Files first, in case the pipe is closed; the verdict is shown even if they fail."""
+        """Write and show a report: files first, in case the pipe is closed."""
         if self._reports and not self._as_json:
             click.echo()
         if report.stem.lower() in (each.stem.lower() for each in self._reports):

@@ -31,7 +31,7 @@ def say(message: object) -> None:
         click.echo(printable(str(message)), err=True)
 
 
-class Teller(logging.Handler):
+class NoticeHandler(logging.Handler):
     """Says what the library logs, in place of any progress bar on the line."""
 
     def emit(self, record: logging.LogRecord) -> None:

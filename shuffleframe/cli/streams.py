@@ -56,7 +56,7 @@ def _nowhere() -> int:
 
 @contextmanager
 def progress(subject: str, unit: str = "shuffles") -> Iterator[Callable[[int, int], None]]:
-    """A function to tell of shuffles done and planned, shown on standard error."""
+    """Show progress on standard error, through a function of the work done and planned."""
     subject = printable(abridged(subject, 80))
     with _bar(subject) if sys.stderr.isatty() else _log(subject, unit) as advance:
         yield advance

@@ -32,6 +32,7 @@ backend = click.option(
 
 
 def strategy(default: str, purpose: str) -> Callable[[options.F], options.F]:
+    """Give a command `--strategy`, with `purpose` as its help."""
     return click.option(
         "--strategy",
         default=default,
@@ -43,12 +44,13 @@ def strategy(default: str, purpose: str) -> Callable[[options.F], options.F]:
 
 
 def layout_of(routine: Routine | None, pack: str | None, **options: Any) -> Layout:
+    """Return the layout that the options for a deck describe."""
     return layout_for(routine, pack=None if pack is None else read_pack(pack, "--pack"), **options)
 
 
 @contextmanager
 def blaming(routine: Routine | str) -> Iterator[None]:
-    """Whatever a shuffle raises is its fault, and no fault of ours."""
+    """Turn whatever a shuffle raises into BrokenShuffleError: it is no fault of ours."""
     try:
         yield
     except ShuffleframeError:
@@ -58,7 +60,7 @@ def blaming(routine: Routine | str) -> Iterator[None]:
 
 
 def faces(items: list[Any]) -> dict[Any, str]:
-    """How each item is printed: in colour on a terminal, and as plain text in a pipe."""
+    """Map each item to its text: in colour on a terminal, and plain in a pipe."""
     terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     coloured = terminal and not os.environ.get("NO_COLOR")
     symbols = terminal and (sys.stdout.encoding or "").lower().startswith("utf")
@@ -66,7 +68,7 @@ def faces(items: list[Any]) -> dict[Any, str]:
 
 
 def between(items: list[Any]) -> str:
-    """What parts items on a line: a space, unless a name has one."""
+    """Return the separator for a line of these items: a space, unless a name has one."""
     return "; " if any(isinstance(item, str) and " " in item for item in items) else " "
 
 

@@ -2,11 +2,20 @@
 
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
-from shuffleframe.contracts.check import Check, Finding, Look, StructuralCheck, Subject, Tally
+from shuffleframe.contracts.check import (
+    Check,
+    Finding,
+    LaunchCheck,
+    Launches,
+    Look,
+    Opening,
+    StructuralCheck,
+    Subject,
+    Tally,
+)
 from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
 from shuffleframe.contracts.exact import Extreme, Mixing, Proof, Stage
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
-from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
 from shuffleframe.contracts.layout import Layout
 from shuffleframe.contracts.reader import Block, Cell, LogFile, Reader, Row, Table
 from shuffleframe.contracts.reporter import Reporter

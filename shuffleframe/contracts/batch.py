@@ -28,7 +28,7 @@ class Batch:
         return len(self.orders)
 
     def view(self, compute: Callable[["Batch"], T]) -> T:
-        """`compute(self)`, worked out once however many checks ask."""
+        """Return `compute(self)`, worked out once however many checks ask."""
         if compute not in self._views:
             self._views[compute] = compute(self)
         view: T = self._views[compute]
@@ -51,7 +51,7 @@ class Batch:
 
 
 def aligned_like(array: Array) -> Array:
-    """An empty array that starts on a cache line, so that vectors do not straddle two."""
+    """Make an empty array that starts on a cache line, so that vectors do not straddle two."""
     space = np.empty(array.nbytes + 64, np.uint8)
     start = -space.ctypes.data % 64
     return space[start : start + array.nbytes].view(array.dtype).reshape(array.shape)

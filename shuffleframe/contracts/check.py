@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from shuffleframe.report.model import Result
 
 Tally = dict[str, Array]
+Opening = list[list[int]]  # the first records of one process
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,11 @@ class Check(ABC):
         return None
 
     def sensitivity(self, result: "Result", look: Look) -> str | None:
-        """For a log that is too short: say in a sentence how large a bias would have shown."""
+        """Say how large a bias would have shown, in a log that is too short for a pass."""
         return None
 
     def warning(self, result: "Result") -> str | None:
-        """For a log that fails with this result: name an innocent cause to rule out first."""
+        """Name an innocent cause to rule out first, when a log fails with this result."""
         return None
 
 
@@ -121,3 +122,29 @@ class StructuralCheck(ABC):
     @abstractmethod
     def inspect(self, subject: Subject, backend: Backend) -> list[Finding]:
         """Give findings, `broken` or not; none if the check does not concern this subject."""
+
+
+@dataclass(frozen=True)
+class Launches:
+    """How a subject with randomness of its own began.
+
+    fresh: in new processes that were started together.
+    forked: in processes that were forked from one that had already shuffled.
+    later: in one more new process, over a second afterwards; only when a cause is sought.
+    """
+
+    layout: Layout
+    fresh: list[Opening]
+    forked: list[Opening]
+    later: Opening | None = None
+
+
+class LaunchCheck(ABC):
+    """A statistical test that is judged once a run, on launches and not on batches."""
+
+    name: str
+    description: str = ""
+
+    @abstractmethod
+    def judge(self, launches: Launches) -> list[Finding]:
+        """Give findings with p-values. How many may not depend on what the openings hold."""

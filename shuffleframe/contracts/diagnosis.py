@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shuffleframe.contracts.batch import Batch
-from shuffleframe.contracts.launches import Launches
+from shuffleframe.contracts.check import Launches
 from shuffleframe.contracts.layout import Layout
 
 T = TypeVar("T")
@@ -38,10 +38,10 @@ class Case(ABC):
 
     @abstractmethod
     def survey(self, work: Callable[[Batch], T], samples: int) -> Iterator[T]:
-        """`work` on each batch of so many shuffles, in order; of fewer, if they come slowly."""
+        """Yield `work(batch)` for each batch of so many shuffles; of fewer, if they come slowly."""
 
     def view(self, compute: Callable[["Case"], T]) -> T:
-        """`compute(self)`, worked out once however many diagnoses ask."""
+        """Return `compute(self)`, worked out once however many diagnoses ask."""
         if compute not in self._views:
             self._views[compute] = compute(self)
         view: T = self._views[compute]
@@ -60,4 +60,4 @@ class Diagnosis(ABC):
 
     @abstractmethod
     def explain(self, case: Case) -> list[Cause]:
-        """The causes, likeliest first, or none: a wrong name is worse than no name."""
+        """List the causes, likeliest first, or none: a wrong name is worse than no name."""

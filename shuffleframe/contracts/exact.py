@@ -81,7 +81,7 @@ class Mixing:
 
 
 def shown(number: Fraction | str) -> str:
-    """A fraction as it is if it is short, or else cut to three figures."""
+    """Write a fraction as it is if it is short, or else cut to three figures."""
     number = Fraction(number)
     if number.denominator < 10**10:
         return str(number)

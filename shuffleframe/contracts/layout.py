@@ -69,34 +69,34 @@ class Layout:
         return self.seats[index] if self.seats else f"hand {index + 1}"
 
     def distinct(self) -> "Layout":
-        """The same pool, with identical items told apart."""
+        """Return the layout of the same pool with identical items told apart."""
         if self.kinds is None:
             return self
         labels = self.labels and tuple(self.labels[kind] for kind in self.kinds)
         return replace(self, kinds=None, labels=labels)
 
     def lifted(self) -> "Layout":
-        """The whole orders of distinct items that lie behind the records."""
+        """Return the layout of the whole orders of distinct items that lie behind the records."""
         return replace(self.distinct(), hands=None)
 
     def copies(self) -> Array:
-        """How many items of the pool each value in a record stands for."""
+        """Count the items of the pool that each value in a record stands for."""
         return np.bincount(self.kinds) if self.kinds else np.ones(self.size, np.int64)
 
     def places(self) -> Array:
-        """The sizes of the groups of positions that can be told apart, "not drawn" last."""
+        """List the sizes of the groups of positions that can be told apart, "not drawn" last."""
         if self.hands is None:
             return np.ones(self.size, np.int64)
         undrawn = self.size - self.width
         return np.array([*self.hands, undrawn] if undrawn else self.hands)
 
     def log_orders(self) -> float:
-        """The natural logarithm of the number of whole orders that can be told apart."""
+        """Return the natural logarithm of the number of whole orders that can be told apart."""
         repeats = Counter(self.kinds or ()).values()
         return math.lgamma(self.size + 1) - sum(math.lgamma(count + 1) for count in repeats)
 
 
 def bin_edges(count: int, limit: int = TABLE_LIMIT) -> Array:
-    """Where the rows of a table of `count` things start, and where the last one ends."""
+    """Return where each row of a table of `count` things starts, and where the last one ends."""
     bins = count if count <= limit else BINS
     return np.arange(bins + 1) * count // bins

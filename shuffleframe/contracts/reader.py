@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """What `rows()` gives on consecutive lines, from `line` on, but faster.
+    """Consecutive rows from `line` on, already read as numbers. `rows()` gives them as text.
 
     numbers: a column for each word. A number stands for itself, the cards of a new deck for -1 to
         -52, an ISO date for -YYYYMMDD, and anything else for OTHER.
@@ -43,7 +43,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """`rows()` reads it from the start, lazily, and may be called several times.
+    """A table of cells. `rows()` reads it from the start, lazily, and may be called again.
 
     names: of the columns. None if a header and titles may be among the rows.
     unit: what `Row.line` counts.
@@ -80,7 +80,7 @@ class LogFile:
             return file.read(HEAD)
 
     def text(self) -> IO[str]:
-        """UTF-8, 16 or 32. Other bytes are spelt out, so that different labels stay different."""
+        """Open it as UTF-8, 16 or 32. Other bytes are spelt out, so labels stay different."""
         return io.TextIOWrapper(
             self.binary(), json.detect_encoding(self.head()), errors="backslashreplace"
         )
@@ -98,6 +98,7 @@ class LogFile:
 
 
 def too_long(line: int) -> UsageError:
+    """Make the error for a line of more than MAX_LINE characters."""
     return UsageError(f"line {line:,} is longer than the limit of {MAX_LINE:,} characters")
 
 
@@ -117,4 +118,4 @@ class Reader(ABC):
 
     @abstractmethod
     def tables(self, file: LogFile) -> list[Table]:
-        """The tables in the file: most formats have one."""
+        """List the tables in the file: most formats have one."""

@@ -19,10 +19,10 @@ class Reporter(ABC):
 
     @abstractmethod
     def render(self, report: Report) -> str:
-        """The text of the file `report.stem + suffix`."""
+        """Return the text of the file `report.stem + suffix`."""
 
     def render_index(self, reports: Sequence[Report]) -> str | None:
-        """The text of a file that sums up several reports, if the format has one."""
+        """Return the text of a file that sums up several reports, if the format has one."""
         return None
 
     def show(self, report: Report) -> None:

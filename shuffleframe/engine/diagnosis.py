@@ -10,7 +10,7 @@ import numpy as np
 
 from shuffleframe import registry
 from shuffleframe.contracts import Array, Batch, BrokenShuffleError, Case, Cause, UsageError
-from shuffleframe.contracts.launches import Launches
+from shuffleframe.contracts.check import Launches
 from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import in_order, threads
 from shuffleframe.engine.plan import Plan, Progress

@@ -12,7 +12,7 @@ from shuffleframe.contracts import (
     Layout,
     StructuralCheck,
 )
-from shuffleframe.contracts.launches import LaunchCheck
+from shuffleframe.contracts.check import LaunchCheck
 from shuffleframe.report.model import Result
 from shuffleframe.util.text import pluralize
 
@@ -93,5 +93,5 @@ def conserved(layout: Layout, samples: int) -> Result:
 
 
 def _plain(number: float | None) -> float | None:
-    """A number that JSON can hold."""
+    """Return a number that JSON can hold, or None."""
     return float(number) if number is not None and math.isfinite(number) else None

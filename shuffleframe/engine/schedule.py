@@ -34,7 +34,7 @@ def _power_of_two(at_most: int) -> int:
 
 
 def largest_chunk(size: int) -> int:
-    """Just under a power of two, whose rows would all compete for the same cache lines."""
+    """Return a chunk's most records: just under a power of two, which would thrash the cache."""
     records = min(CHUNK_RECORDS, _power_of_two(CHUNK_ITEMS // size))
     return records - 256 if records >= 2048 else records
 
@@ -44,19 +44,19 @@ def first_look(size: int) -> int:
 
 
 def default_samples(layout: Layout, quick: bool = False) -> int:
-    """2^20, or fewer where long orders or many sizes would make that slow."""
+    """Return 2^20, or fewer where long orders or many sizes would make that slow."""
     if quick:
         return max(min(2**16, _power_of_two(2**21 // layout.size)), budget.enough(layout))
     return min(2**20, _power_of_two((2**24 if layout.binned else 2**26) // layout.size))
 
 
 def most_samples(layout: Layout) -> int:
-    """A shuffle adds at most size^2 to a counter, which has 63 bits."""
+    """Return the longest run that fits a counter of 63 bits, to which a shuffle adds size^2."""
     return min(MAX_SAMPLES, _power_of_two(2**62 // layout.size**2))
 
 
 def chunks(size: int, samples: int, seed: int, done: int = 0) -> Iterator[Chunk]:
-    """Those of a run of `samples` that come after the first `done` records."""
+    """Yield the chunks of a run of `samples` that come after the first `done` records."""
     index, start, look, largest = 0, 0, first_look(size), largest_chunk(size)
     while start < samples:
         look *= 2 if start == look else 1

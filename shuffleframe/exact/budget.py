@@ -13,7 +13,7 @@ class OutOfBudgetError(Exception):
 
 @dataclass
 class Budget:
-    """Work is counted in draws followed, so that the answer does not depend on the machine.
+    """A limit on work, in draws followed, so that the answer does not depend on the machine.
 
     The clock is there only for a function that is slow in itself.
     """

@@ -13,7 +13,7 @@ ALPHA = 1e-9  # the chance of doubting a sound proof, at each size
 
 
 def agreement(distribution: Distribution, seen: Counter[Order]) -> float:
-    """A p-value for the count of each order, and of each card in each position, being as proved."""
+    """Test the real counts of each order, and of each card in each position, against a proof."""
     orders = list({**distribution.weights, **seen})
     chances = np.array([distribution.weights.get(each, 0) / distribution.total for each in orders])
     counts = np.array([seen.get(each, 0) for each in orders])

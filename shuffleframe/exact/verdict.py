@@ -102,7 +102,7 @@ def _bias(proof: Proof) -> str:
 
 
 def results(done: Attempt) -> Iterator[Result]:
-    """The rows of `checks` for one size."""
+    """Yield the rows of `checks` for one size."""
     if done.fault:
         yield broken(done.fault, done.layout)
         return

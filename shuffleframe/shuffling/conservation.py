@@ -16,7 +16,7 @@ LONG = 4096  # cards, past which sorting them is quicker than looking each one u
 
 
 def as_order(given: Sequence[int], result: Sequence[Any], label: Callable[[int], str]) -> list[int]:
-    """`result` as plain integers, if it holds just the cards of `given`."""
+    """Return `result` as plain integers, if it holds just the cards of `given`."""
     if len(given) > LONG:
         with suppress(OverflowError, TypeError):
             whole = array("q", result)
@@ -63,7 +63,7 @@ def _few(names: list[str]) -> str:
 
 @kernel
 def first_broken(orders: Array) -> int:
-    """The first row that is not a permutation, or -1."""
+    """Find the first row that is not a permutation, or return -1."""
     size = orders.shape[1]
     if size <= 64:  # the usual case: a word has a bit for each card
         for r in range(len(orders)):

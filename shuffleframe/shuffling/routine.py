@@ -33,7 +33,7 @@ class Step:
         return self.strategy.name + (f"({chosen})" if chosen else "") + repeats
 
     def arguments(self) -> dict[str, Any]:
-        """The value of every parameter, in the order of the signature."""
+        """Give the value of every parameter, in the order of the signature."""
         values = {
             each.name: self.chosen.get(each.name, each.default) for each in self.strategy.parameters
         }
@@ -45,7 +45,7 @@ class Step:
         return values
 
     def bound(self) -> tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]:
-        """The function, and what follows (cards, rng) in a call: by position, and by name."""
+        """Return the function, and its arguments after (cards, rng): positional, then named."""
         values = self.arguments()
         named = [each.name for each in self.strategy.parameters if each.kind == each.KEYWORD_ONLY]
         keywords = {name: values.pop(name) for name in named}
@@ -77,7 +77,7 @@ class Routine:
         ]
 
     def on_board(self, columns: int) -> "Routine":
-        """The same routine, for a board of this width."""
+        """Return the same routine, for a board of this width."""
         board_steps = self.board_steps
         for step in board_steps:
             if step.chosen.get("columns", columns) != columns:
@@ -92,7 +92,7 @@ class Routine:
         )
 
     def function(self) -> Callable[[list[Any], Random], None]:
-        """The whole routine as one function that shuffles a list in place."""
+        """Return the whole routine as one function that shuffles a list in place."""
         calls = [(*step.bound(), step.repeats) for step in self.steps]
 
         def shuffle(cards: list[Any], rng: Random) -> None:
@@ -114,7 +114,7 @@ def is_result(returned: object) -> bool:
 
 
 def as_routine(shuffle: RoutineLike) -> Routine:
-    """A routine from its text, a Strategy, or a function of (cards, rng)."""
+    """Make a routine from its text, a Strategy, or a function of (cards, rng)."""
     if isinstance(shuffle, Routine):
         return shuffle
     if isinstance(shuffle, str):

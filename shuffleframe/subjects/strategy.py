@@ -60,11 +60,8 @@ class CompiledSource(SubjectSource):
     def draw(self, chunk: Chunk) -> Array:
         orders = np.empty((chunk.count, self.layout.size), self.layout.dtype)
         orders[:] = np.arange(self.layout.size, dtype=orders.dtype)  # np.tile would hold the GIL
-        state = initial_state(chunk.seed)
         try:
-            for drive, arguments, repeats in self._steps:
-                for _ in range(repeats):
-                    drive(orders, state, arguments)
+            self.shuffle_rows(orders, initial_state(chunk.seed))
         except NumbaError as error:
             raise UsageError(
                 f"Numba cannot compile {self._routine}. {_ADVICE}.\n{abridged(str(error), 1500)}"
@@ -77,8 +74,14 @@ class CompiledSource(SubjectSource):
             raise self._mismatch("loses cards")
         return orders
 
+    def shuffle_rows(self, orders: Array, state: Array) -> None:
+        """Apply the routine to each row in place, advancing the compiled rng's `state`."""
+        for drive, arguments, repeats in self._steps:
+            for _ in range(repeats):
+                drive(orders, state, arguments)
+
     def _replay(self, chunk: Chunk) -> Array:
-        """The chunk's orders from the same functions and the same draws, on lists."""
+        """Make the chunk's orders with the same functions and the same draws, on lists."""
         rng = ReferenceRng(chunk.seed)
         orders = [list(range(self.layout.size)) for _ in range(chunk.count)]
         for step in self._routine.steps:

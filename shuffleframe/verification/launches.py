@@ -2,34 +2,43 @@
 
 import math
 import os
+import pickle
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, ShuffleframeError
-from shuffleframe.contracts.launches import LaunchCheck, Launches, Opening
+from shuffleframe.contracts.check import LaunchCheck, Launches, Opening
 from shuffleframe.engine.results import result_of, skipped
 from shuffleframe.report.model import Result
 from shuffleframe.subjects.options import TIMEOUT, SubjectOptions
 from shuffleframe.subjects.program.source import ProgramSource
 from shuffleframe.subjects.source import SubjectSource
-from shuffleframe.subjects.target import Target
+from shuffleframe.subjects.target import Target, resolve
 from shuffleframe.util.options import narrowed
-from shuffleframe.verification.launcher import (
-    INSIDE,
-    LaunchRequest,
-    forked_openings,
-    fresh_openings,
-)
+from shuffleframe.util.processes import Channel, PythonChild
 from shuffleframe.verification.settings import Settings
 
 SHARE = 1 / 16  # of alpha
 PYTHONS, PROGRAMS = 4, 8  # launches; a program may give only one shuffle in each
 BITS = 72  # of randomness to ask of each launch
 TICK = 1.05  # seconds, after which a clock that counts them has surely moved
+INSIDE = "SHUFFLEFRAME_LAUNCH"  # set in a launch, whose module may itself call `verify`
+FORKS = 4
+
+
+@dataclass(frozen=True)
+class LaunchRequest:
+    """What a launch is to do: give `count` records at the size that was asked for."""
+
+    layout: Layout
+    options: SubjectOptions
+    count: int
+    seconds: float
 
 
 class Launcher:
@@ -139,3 +148,63 @@ class Launcher:
                 "(same-every-launch). That is harmless in a single process. If your program "
                 "forks, make a new generator in each worker, and verify with --forks."
             )
+
+
+def fresh_openings(
+    target: Target, request: LaunchRequest, copies: int, seed: int
+) -> tuple[list[Opening], list[Opening]]:
+    """Return the openings of so many new processes, and of the first one's forks.
+
+    They wait for each other before they import the subject, so that a clock reads the same.
+    Those that fail are left out.
+    """
+    try:
+        pickle.dumps(request)
+    except (pickle.PicklingError, AttributeError, TypeError):  # a start of local objects
+        return [], []
+    where: dict[str, Any] = {"cwd": target.folder, "env": os.environ | {INSIDE: "1"}}
+    deadline = time.monotonic() + request.seconds
+    with ExitStack() as stack:
+        children = [
+            stack.enter_context(
+                closing(PythonChild(_launch, target.argument, seed + k, k == 0, **where))
+            )
+            for k in range(copies)
+        ]
+        for child in children:
+            _answer(child, deadline)
+        for child in children:
+            child.channel.send(request)
+        answers = [answer for child in children if (answer := _answer(child, deadline))]
+    return [fresh for fresh, _ in answers], [fork for _, forked in answers for fork in forked]
+
+
+def forked_openings(source: SubjectSource, request: LaunchRequest, seed: int) -> list[Opening]:
+    """Return the openings of some forks of this process, where there are such."""
+    openings = []
+    for k in range(FORKS if hasattr(os, "fork") else 0):
+        with closing(PythonChild(_open, source, request.count, seed + k, fork=True)) as child:
+            openings.append(_answer(child, time.monotonic() + request.seconds / 2 / FORKS))
+    return [each for each in openings if each]
+
+
+def _answer(child: PythonChild, deadline: float) -> Any:
+    with suppress(TimeoutError, EOFError):
+        return child.receive(deadline - time.monotonic())
+    return None
+
+
+def _launch(channel: Channel, argument: str, seed: int, forks: bool) -> None:
+    """Be one new process."""
+    channel.send("ready")
+    request = channel.receive()
+    with resolve(argument) as target:
+        source = target.source(request.layout, request.options)
+        source.prepare(seed)
+        opening = source.opening(request.count, seed)
+        channel.send((opening, forked_openings(source, request, seed + 1) if forks else []))
+
+
+def _open(channel: Channel, source: SubjectSource, count: int, seed: int) -> None:
+    """Be one fork."""
+    channel.send(source.opening(count, seed))

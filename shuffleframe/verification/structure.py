@@ -48,7 +48,7 @@ class _Reference(MutableSequence[int]):
 
 
 class Inspection:
-    """Keeps three culprits apart: the shuffle, a backend, and the check itself."""
+    """Runs the structural checks, and blames the right one of shuffle, backend and check."""
 
     def __init__(
         self, target: Target, source: SubjectSource, seed: int, deterministic: bool
@@ -72,7 +72,7 @@ class Inspection:
                     yield result_of(check, finding, self._subject.layout, backend=backend.name)
 
     def _shuffle(self, cards: list[int], rng: Random) -> None:
-        """The subject shuffles a list of its own, so no backend can make it go wrong."""
+        """Reorder `cards` as the subject does a list of its own, which no backend can spoil."""
         try:
             order = self._again.popleft() if self._again else self._source.order(rng)
         except (BrokenShuffleError, UsageError) as fault:
@@ -102,7 +102,7 @@ class Inspection:
         ]
 
     def _attempt(self, check: StructuralCheck, backend: Backend) -> list[Finding] | BaseException:
-        """The findings, or what was raised instead. The subject's own fault ends the inspection."""
+        """Return the findings, or what was raised. The subject's own fault ends the inspection."""
         outcome: list[Finding] | BaseException
         try:
             outcome = list(check.inspect(self._subject, backend))

@@ -138,3 +138,16 @@ def test_a_small_log_says_how_many_more_would_settle_it():
     assert "times its fair value" in small.summary
     assert sf.audit(saved(records[:-1]), pool=49).verdict == "inconclusive"
     assert sf.audit(saved(records), pool=49).verdict == "pass"
+
+
+def test_checks_can_be_chosen_or_left_out():
+    rng = random.Random(1)
+    orders = [shuffled(rng, range(6)) for _ in range(400)]
+
+    def ran(**options):
+        report = sf.audit(orders, **options)
+        assert any("left out" in note for note in report.notes)
+        return {each.check for each in report.checks if each.status != "skipped"}
+
+    assert ran(checks="position,parity") == {"position", "parity"}
+    assert "position" not in ran(skip=["position"]) >= {"parity", "pairwise"}

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import shuffleframe as sf
-from shuffleframe.contracts.launches import Launches
+from shuffleframe.contracts.check import Launches
 from shuffleframe_plugins.checks.launches import SameLaunches
 
 QUICK = {"size": 6, "samples": 512, "checks": "launches,position", "alpha": 1e-9}

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import shuffleframe as sf
+
 WEAVE = "[x for pair in zip(c[: len(c) // 2], c[len(c) // 2 :]) for x in pair]"
 RIGHT = f"def out_shuffle(c): return {WEAVE}\n"
 HELPED = "import helper\ndef out_shuffle(c): return helper.mix(c)"
@@ -123,3 +125,20 @@ def test_being_told_to_stop_leaves_no_child(write, subject):
     assert tool.returncode == 3
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)
+
+
+def test_the_library_grades_as_the_command_does(write):
+    write("a/deck.py", "def shuffle(cards, rng): rng.shuffle(cards)")
+    write("b/deck.py", "import os\ndef shuffle(cards): os._exit(0)")
+    write("c/deck.py", "def shuffle(cards, table, dealer): pass")
+    write("d/notes.txt")
+    reports = sf.verify_many("*/deck.py:shuffle", size=4, samples=512, seed=1)
+    assert [each.verdict for each in reports] == ["pass", "fail", "inconclusive", "fail"]
+    assert [each.uncallable for each in reports] == [False, False, True, False]
+
+
+def test_the_library_refuses_wrong_options_before_it_runs_anything(write):
+    with pytest.raises(sf.UsageError, match="no check 'nonsense'"):
+        sf.verify_many(["a.py:f", "b.py:f"], checks="nonsense")
+    with pytest.raises(sf.UsageError, match="name each subject"):
+        sf.verify_many([print])

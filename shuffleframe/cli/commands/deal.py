@@ -14,11 +14,13 @@ from shuffleframe.cards.deck import BRIDGE_SEATS, Deck, seats_of
 from shuffleframe.cards.layouts import items_in
 from shuffleframe.cards.sorting import ENDS, ORDERS, sort_key
 from shuffleframe.cli import options, table
-from shuffleframe.cli.help import OTHER, Command, heading
+from shuffleframe.cli.help import Command, heading
 from shuffleframe.cli.streams import muted
 from shuffleframe.contracts import EmptyDeckError, UsageError
 from shuffleframe.items.lists import PACKS
 from shuffleframe.shuffling.routine import parse
+from shuffleframe.util import values
+from shuffleframe.util.options import Heading
 from shuffleframe.util.text import pluralize, printable
 from shuffleframe.util.values import require_int
 
@@ -36,16 +38,16 @@ MAX_COUNT = 2**48
 )
 @click.option(
     "--cards",
-    type=options.count,
+    type=values.count,
     metavar="K",
     help="Cards for each player.  [default: as many as go round evenly]",
 )
 @click.option("--block", type=int, default=1, metavar="K", help="Deal K at a time, not one.")
 @click.option("--bridge", is_flag=True, help="13 each to N, E, S and W, sorted from the top spade.")
-@heading("What is shuffled")
+@heading(Heading.DECK)
 @options.pack
 @options.packs
-@click.option("--size", type=options.count, metavar="N", help="Deal from N items.  [default: 52]")
+@click.option("--size", type=values.count, metavar="N", help="Deal from N items.  [default: 52]")
 @click.option("--max-rank", type=int, metavar="R", help="Deal from 4 x R cards, ace to R.")
 @table.strategy("fisher-yates", "The shuffle before each deal.")
 @table.backend
@@ -62,7 +64,7 @@ MAX_COUNT = 2**48
 @click.option("--suits", metavar="ORDER", help="The order of the suits, such as SHCD.")
 @click.option("--jokers", type=click.Choice(ENDS), help="Where jokers sort.  [default: last]")
 @heading("Output")
-@click.option("--count", type=options.count, metavar="N", help="Write N deals, one a line.")
+@click.option("--count", type=values.count, metavar="N", help="Write N deals, one a line.")
 @click.option(
     "--format",
     "form",
@@ -70,7 +72,7 @@ MAX_COUNT = 2**48
     help="PBN is for bridge. `audit` reads all three.  [default: text]",
 )
 @options.as_json
-@heading(OTHER)
+@heading(Heading.OTHER)
 @options.seed
 @options.plugin
 def deal(
@@ -143,7 +145,7 @@ def _bridge_seats(players: str | None, cards: int | None, items: list[Any]) -> l
 
 
 def _sorter(bridge: bool, **chosen: Any) -> Callable[[Hand], Hand]:
-    """Any option of sorting asks for it. Bridge players sort down from the ace of spades."""
+    """Return what sorts a hand, if any option asks for it. Bridge sorts down from the top spade."""
     given = {name: value for name, value in chosen.items() if value is not None}
     if not (given or bridge):
         return list
@@ -153,7 +155,7 @@ def _sorter(bridge: bool, **chosen: Any) -> Callable[[Hand], Hand]:
 
 
 def _writer(form: str | None, items: list[Any], seats: list[str], log: bool) -> Writer:
-    """A `log` holds the hands alone, so that `audit` does not take the stock for one more."""
+    """Return a deal's writer. A `log` omits the stock, which `audit` would take for a hand."""
     face, between = table.faces(items).__getitem__, table.between(items)
     # Names may hold spaces and commas, so a log parts them by rarer marks.
     within, apart = ("; ", "\t") if any(isinstance(each, str) for each in items) else (" ", " | ")

@@ -70,5 +70,8 @@ def _row(thing: Any, with_fix: bool = False) -> tuple[str, str]:
     if isinstance(thing, Strategy):
         if declared := [str(each.replace(annotation=each.empty)) for each in thing.parameters]:
             name += f"({', '.join(declared)})"
-        description += " Not random." * thing.deterministic + f" Fix: {thing.fix}" * with_fix
+        if thing.deterministic:
+            description += " Not random."
+        if with_fix:
+            description += f" Fix: {thing.fix}"
     return printable(name), printable(description)

@@ -62,12 +62,12 @@ def _name(folder: Path) -> str:
 
 
 def _package(name: str) -> str:
-    """The prefix keeps a plugin called `random` or `class` importable."""
+    """Name the package. The prefix keeps a plugin called `random` or `class` importable."""
     return f"shuffleframe_{name.lower().replace('-', '_')}"
 
 
 def _write(folder: Path, words: dict[str, str]) -> None:
-    """All the files or none, so that a second try is not refused."""
+    """Write all the files or none, so that a second try is not refused."""
     try:
         for template, place in FILES.items():
             path = folder / Template(place).substitute(words)

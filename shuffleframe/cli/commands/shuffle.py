@@ -11,9 +11,10 @@ from shuffleframe.cards.deck import Deck
 from shuffleframe.cards.grid import in_rows
 from shuffleframe.cards.layouts import items_in
 from shuffleframe.cli import completion, options, table
-from shuffleframe.cli.help import OTHER, Command, heading
+from shuffleframe.cli.help import Command, heading
 from shuffleframe.cli.streams import muted
 from shuffleframe.shuffling.routine import parse
+from shuffleframe.util.options import Heading
 
 
 @click.command(cls=Command, short_help="Shuffle a deck and print it.")
@@ -23,12 +24,12 @@ from shuffleframe.shuffling.routine import parse
     metavar="[STRATEGY]...",
     shell_complete=completion.names(registry.strategies),
 )
-@heading("What is shuffled")
+@heading(Heading.DECK)
 @options.deck
 @options.pack
 @options.packs
 @table.backend
-@heading(OTHER)
+@heading(Heading.OTHER)
 @options.seed
 @options.plugin
 @options.as_json

@@ -16,7 +16,7 @@ AHEAD = 4  # tasks queued for each thread
 
 
 def threads(source: Source, jobs: int) -> int:
-    """How many threads to draw from a source with; 0 for the calling thread itself."""
+    """Say how many threads to draw from a source with; 0 for the calling thread itself."""
     return jobs if source.parallel and jobs > 1 else 0
 
 
@@ -31,7 +31,7 @@ def keep_memory() -> None:
 def in_order(
     work: Callable[[T], R], tasks: Iterable[T], jobs: int, ahead: int = AHEAD
 ) -> Generator[R, None, None]:
-    """`map(work, tasks)` on `jobs` threads, or on this one if `jobs` is 0. Close it to stop."""
+    """Yield `map(work, tasks)` from `jobs` threads, or this one if that is 0. Close it to stop."""
     keep_memory()
     if not jobs:
         yield from map(work, tasks)

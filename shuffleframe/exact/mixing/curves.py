@@ -25,7 +25,7 @@ Distances = tuple[Fraction, Fraction]  # total variation and separation
 
 @dataclass(frozen=True)
 class Curve:
-    """`at(repeats)` is known up to `reach`. The distance never rises, nor falls below `floor`."""
+    """Distance against repeats, known up to `reach`. It never rises, nor falls below `floor`."""
 
     at: Callable[[int], Distances]
     reach: int

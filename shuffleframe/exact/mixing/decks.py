@@ -15,7 +15,6 @@ from shuffleframe.engine.plan import Progress
 from shuffleframe.exact.mixing.guessing import best, played
 from shuffleframe.exact.subjects import Subject
 from shuffleframe.shuffling.conservation import first_broken
-from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.target import Target
 from shuffleframe.util.jit.reference_rng import initial_state
 from shuffleframe.util.text import describe
@@ -29,7 +28,7 @@ MOST_DECKS = 20_000
 
 
 class Decks:
-    """`reach` is the most repeats that are quick to simulate."""
+    """Simulated decks. `reach` is the most repeats that are quick to simulate."""
 
     def __init__(
         self,
@@ -50,7 +49,7 @@ class Decks:
         self._shuffle, self.reproducible = (_compiled if compiled else _plain)(target, layout, seed)
 
     def after(self, repeats: int) -> Array:
-        """The decks' orders. They cannot go back to fewer repeats."""
+        """Return the decks' orders after so many repeats, which may not be fewer than before."""
         while self._repeats < repeats:
             self._shuffle(self._orders)
             self._repeats += 1
@@ -72,20 +71,16 @@ def _plain(target: Target, layout: Layout, seed: int) -> Shuffler:
 
 
 def _compiled(target: Target, layout: Layout, seed: int) -> Shuffler:
-    from shuffleframe.util.jit.compiled import driver
+    from shuffleframe.subjects.strategy import CompiledSource
 
-    target.source(layout).prepare(seed)  # holds the compiled code to what it does on a list
-    assert isinstance(target.shuffle, Routine)
-    routine = target.shuffle.on_board(layout.shape[1]) if layout.shape else target.shuffle
+    source, routine = target.source(layout), target.routine
+    assert isinstance(source, CompiledSource)
+    source.prepare(seed)  # compares the compiled code with what it does on a list
     state = initial_state(np.random.SeedSequence(seed))
 
     def shuffle(orders: Array) -> None:
         try:
-            for step in routine.steps:
-                for _ in range(step.repeats):
-                    driver(step.strategy.function, step.strategy.name)(
-                        orders, state, tuple(step.arguments().values())
-                    )
+            source.shuffle_rows(orders, state)
         except Exception as error:
             raise BrokenShuffleError(f"{routine} raised {describe(error)}", "runs") from error
         if first_broken(orders) >= 0:
@@ -105,14 +100,14 @@ class Yardstick:
         self._margin = math.sqrt(spread / count) + math.sqrt(spread / len(fair))
 
     def measure(self, orders: Array) -> tuple[float, float]:
-        """A lower bound on the decks' distance from uniform, and the cards guessed right."""
+        """Return a lower bound on the decks' distance from uniform, and the cards guessed right."""
         guesses = played(orders)
         gaps = map(_widest_gap, map(np.sort, _scores(orders, guesses)), self._fair)
         return max(0.0, max(gaps) - self._margin), best(guesses)
 
 
 def _widest_gap(first: Array, second: Array) -> float:
-    """Between the distribution functions of two sorted samples."""
+    """Return the widest gap between the distribution functions of two sorted samples."""
     points = np.union1d(first, second)
     shares = [np.searchsorted(each, points, "right") / len(each) for each in (first, second)]
     return float(np.abs(shares[0] - shares[1]).max())
@@ -126,7 +121,7 @@ def _scores(orders: Array, guesses: list[Array]) -> list[Array]:
 
 @kernel
 def _traces(orders: Array, wave: Array) -> Array:
-    """What hand shuffles leave of the old order, a column each."""
+    """Score what hand shuffles leave of the old order, in a column for each trace."""
     size = orders.shape[1]
     traces, place = np.zeros((len(orders), 10), np.int64), np.zeros(size, np.int64)
     for r in range(len(orders)):

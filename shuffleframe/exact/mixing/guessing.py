@@ -15,7 +15,7 @@ from shuffleframe.contracts import Array, kernel
 
 
 def fair_guesses(size: int) -> float:
-    """What any player who remembers the cards gets from a fair deck."""
+    """Return the mean score, on a fair deck, of any player who remembers the cards."""
     return sum(1 / left for left in range(1, size + 1))
 
 
@@ -87,5 +87,5 @@ def played(orders: Array) -> list[Array]:
 
 
 def best(scores: list[Array]) -> float:
-    """The average score of the player who did best."""
+    """Return the average score of the player who did best."""
     return max(float(each.mean()) for each in scores)

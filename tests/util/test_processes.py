@@ -1,0 +1,46 @@
+import os
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from shuffleframe.util.processes import Channel, PythonChild
+
+WAYS = [False, True] if hasattr(os, "fork") else [False]
+
+
+@pytest.mark.parametrize("fork", WAYS)
+def test_a_child_answers_and_then_ends(fork):
+    with closing(PythonChild(Channel.send, "x" * 10**6, fork=fork)) as child:
+        assert child.receive(30) == "x" * 10**6
+        with pytest.raises(EOFError):
+            child.receive(30)
+        assert child.status() == 0
+
+
+@pytest.mark.parametrize("fork", WAYS)
+def test_a_silent_child_times_out_and_is_ended(fork):
+    with closing(PythonChild(Channel.receive, fork=fork)) as child, pytest.raises(TimeoutError):
+        child.receive(0.2)
+    assert child.process.poll() is not None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("fork", WAYS)
+def test_a_child_ends_when_its_parent_is_killed(python, write, fork):
+    write("sleeper.py", "import time\ndef sleep(channel):\n    channel.send(1); time.sleep(600)")
+    code = f"""
+import os, sleeper
+from shuffleframe.util.processes import PythonChild
+child = PythonChild(sleeper.sleep, fork={fork})
+child.receive(30)
+print(child.process.pid, flush=True)
+os.kill(os.getpid(), 9)
+"""
+    status, deadline = Path(f"/proc/{int(python('-c', code).out)}/stat"), time.monotonic() + 30
+    with suppress(OSError):
+        while status.read_text().split()[2] != "Z":
+            assert time.monotonic() < deadline, "it is still running"
+            time.sleep(0.05)
