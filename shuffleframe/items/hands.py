@@ -358,20 +358,22 @@ def _check_partly_sorted(sample: Array, pool: Pool) -> None:
     for key in _keys(pool) if width <= LONGEST else ():
         keys = key[sample].astype(np.int64)
         keys = keys[np.diff(np.sort(keys)).all(axis=1)]  # with no ties, all patterns are as likely
-        law = stats.eulerian(width)
+        chance = 1 / math.factorial(width)
         for falls in ((np.diff(keys) * sign < 0).sum(axis=1) for sign in (1, -1)):
             count, rest = np.count_nonzero(falls == 0), falls[falls > 0]
-            if count <= law.chances[0] * len(falls):
-                continue
+            due = chance * len(falls)
+            if count <= due + 3 * math.sqrt(due * (1 - chance)):
+                continue  # and SciPy need not load
+            law = stats.eulerian(width)
             unsorted = stats.Law(law.chances[1:] / law.chances[1:].sum(), 1)
             leaning = (
                 abs(rest.sum() - len(rest) * unsorted.mean)
                 > 3.5 * math.sqrt(len(rest) * unsorted.variance) + 1e-6
             )
-            if not leaning and stats.binomial_tails(count, len(falls), law.chances[0]) < 1e-5:
+            if not leaning and stats.binomial_tails(count, len(falls), chance) < 1e-5:
                 raise UnclearOrderError(
                     f"{percent(count / len(falls), 2)} of the records are sorted, where chance "
-                    f"gives {percent(law.chances[0], 2)}: some were probably sorted as they were "
+                    f"gives {percent(chance, 2)}: some were probably sorted as they were "
                     "written down. Add --unordered to judge only what was drawn, or --ordered if "
                     "every record is truly in the order of the draw"
                 )

@@ -165,7 +165,8 @@ def _names(listing: str | os.PathLike[str], option: str, most: int, keep_names: 
             raise UsageError(f"{option} {text}: cannot read it: {reason}") from None
         except UsageError as error:
             raise UsageError(f"{option} {text}: {error}") from None
-    names = _from_lines([*filter(None, map(str.strip, text.splitlines()))], most, keep_names)
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    names = _from_lines(lines if keep_names else [" ".join(lines)], most, keep_names)
     has_suffix = Path(text[-20:]).suffix[1:].isalpha() and not _separator(text)
     if len(names) < 2 or (has_suffix and not Path(names[0]).suffix):  # as "my cards.txt"
         raise UsageError(

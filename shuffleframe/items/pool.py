@@ -42,9 +42,9 @@ class Pool:
     @cached_property
     def numbers(self) -> Array | None:
         """The number that each value is, if all are whole numbers from 0 up."""
-        found = list(map(normalize_item, self.labels))
-        whole = all(isinstance(each, int) and 0 <= each < 2**62 for each in found)
-        return np.array(found) if whole else None
+        if all(label.isdecimal() and len(label) <= 18 for label in self.labels):
+            return np.array(list(map(int, self.labels)))
+        return None
 
     @cached_property
     def cards(self) -> Array | None:

@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from shuffleframe.cards.card import Card
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, UsageError
 from shuffleframe.engine.source import Source
 from shuffleframe.items.hands import DEALS, Hands, arrangement, sorted_by_code
 from shuffleframe.items.pool import Pool
-from shuffleframe.items.spelling import HOLES, normalize_item
+from shuffleframe.items.spelling import CARDS, HOLES, normalize_item
 from shuffleframe.subjects.first_k import first_of
 from shuffleframe.subjects.identical import Faces
 from shuffleframe.subjects.options import SubjectOptions
@@ -55,9 +56,7 @@ class PooledSource(SubjectSource):
         if not self._take and are_hands(pilot) and 2 * max(lengths) <= size:
             raise only_some(max(lengths), size)
         self._pool, self._whole = pool, lengths == {size}
-        plain_numbers = list(pool.values) == list(range(len(pool.values)))
-        labels = None if plain_numbers else tuple(label[:MAX_LABEL] for label in pool.labels)
-        whole = replace(pool.layout(), labels=labels, shape=self.layout.shape)
+        whole = replace(pool.layout(), labels=_labels(pool), shape=self.layout.shape)
         self.layout = first_of(whole, self._take)
         if hands := self._unordered_hands(pilot):
             self.layout = replace(self.layout, hands=hands)
@@ -147,6 +146,19 @@ class PooledSource(SubjectSource):
         source = copy.copy(self)
         source._take, source.layout = None, replace(self.layout, hands=None)
         return source
+
+
+def _labels(pool: Pool) -> tuple[str, ...] | None:
+    """Return the labels for a layout. Checks know a card only by a name that `Card.parse` reads."""
+    if list(pool.values) == list(range(len(pool.values))):
+        return None
+    if pool.cards is not None:
+        try:
+            for label in pool.labels:
+                Card.parse(label)
+        except UsageError:
+            return tuple(CARDS[place] for place in pool.cards)
+    return tuple(label[:MAX_LABEL] for label in pool.labels)
 
 
 def survey(shuffles: Iterator[Values], least: int = 2) -> list[Values]:

@@ -6,7 +6,8 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.cards.card import JOKER
-from shuffleframe.items.lists import PACKS, items_of, read_pack, shoe
+from shuffleframe.items.lists import PACKS, items_of, read_pack, read_start, shoe
+from shuffleframe.items.spelling import normalize_item, spell
 
 ALL = "A 2 3 4 5 6 7 8 9 10 J Q K"
 CONTENTS = {  # ranks, copies of each card, jokers
@@ -75,3 +76,80 @@ def test_what_is_no_pack_is_refused(write, pack, message):
 def test_a_shoe_has_limits(packs):
     with pytest.raises(sf.UsageError, match="4,194,304"):
         shoe(PACKS["standard"], packs)
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("3 1 2", [3, 1, 2]),
+        ("\ufeff03\r\n\r\n01\r\n02\r\n", [3, 1, 2]),
+        ("[3, 1,\n 2]", [3, 1, 2]),
+        ('"AS";"Kd"\n"2♣";;\n', ["AS", "Kd", "2♣"]),
+        ("red green blue\n", ["red", "green", "blue"]),
+        ('Let It Be, "Hello, Goodbye"', ["Let It Be", "Hello, Goodbye"]),
+        ("Let It Be;Help!", ["Let It Be", "Help!"]),
+        ('Let It Be\nHello, Goodbye\n"1999"\n', ["Let It Be", "Hello, Goodbye", 1999]),
+    ],
+)
+def test_a_start_is_read_as_people_write_it(write, text, items):
+    Path("start.txt").write_bytes(text.encode())
+    assert read_start("start.txt") == read_start(Path("start.txt")) == items
+
+
+@pytest.mark.parametrize("name", ["DECK", "deck", "Suit"])
+def test_a_start_may_be_python(write, name):
+    write(
+        "game.py", "import enum\nSuit = DECK = enum.IntEnum('Suit', 'A B')\ndeck = lambda: (1, 2)"
+    )
+    assert read_start(f"game.py:{name}") == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"deal\nAS\nKD\n", "'deal' is not a number or a card"),
+        ("Café\nThé".encode("latin-1"), "save it as UTF-8"),
+        (b"", "from 2 to"),
+        (None, "there is no file start.txt"),
+    ],
+)
+def test_a_start_that_cannot_be_read_is_refused(write, data, message):
+    if data is not None:
+        Path("start.txt").write_bytes(data)
+    with pytest.raises(sf.UsageError, match=message):
+        read_start("start.txt")
+
+
+@pytest.mark.parametrize(
+    ("listing", "names"),
+    [
+        ("1-3", "1 2 3"),
+        ("a,b,c", "a b c"),
+        ("euchre", " ".join(map(str, PACKS["euchre"]))),
+        ("game.py:HAND", "AS 10H"),
+        ("deck.txt", "Bolt Bolt Isle"),
+        ("cards.json", "AS 10H"),
+        ("names.csv", "Ann Bob"),
+        ("♠A,Ten of Hearts", "AS 10H"),
+    ],
+)
+def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
+    write("game.py", "HAND = [{'suit': 'Spades', 'rank': 'Ace'}, {'suit': 'Hearts', 'rank': 10}]")
+    write("deck.txt", "2 Bolt\n1 Isle")
+    write("cards.json", '[\n "Ace of Spades",\n "Th"\n]')
+    write("names.csv", "name\nAnn\nBob")
+    assert items_of(listing, "--pack") == names.split()
+    assert [str(normalize_item(spell(item))) for item in read_start(listing)] == names.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("6-6,0-1", ["6-6", "0-1"]),
+        ("1 Intro\n2 Song", ["1 Intro", "2 Song"]),
+        ("1 2\n3 4", [1, 2, 3, 4]),
+        ("wren Wren", ["wren", "Wren"]),
+    ],
+)
+def test_code_is_handed_its_names_whole(write, text, items):
+    assert read_start(write("start.txt", text)) == items
