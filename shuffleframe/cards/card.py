@@ -74,7 +74,7 @@ class Card:
 
 
 class Joker(Enum):
-    """A joker has neither rank nor suit, and all jokers are alike."""
+    """The joker: a card with neither rank nor suit. All jokers are alike."""
 
     JOKER = "Joker"
 
@@ -95,6 +95,6 @@ JOKER = Joker.JOKER
 
 
 def factory_order(max_rank: int = 13) -> tuple[Card, ...]:
-    """Clubs, diamonds, hearts and spades, each from the ace up to `max_rank`."""
+    """Return clubs, diamonds, hearts and spades, each from the ace up to `max_rank`."""
     require_int("max_rank", max_rank, 1, 13)
     return tuple(Card(rank, suit) for suit in Suit for rank in Rank if rank <= max_rank)

@@ -56,7 +56,7 @@ class Deck:
     def of(
         cls, items: Iterable[Any], backend: str | Backend = "array", *, seed: int | None = None
     ) -> Self:
-        """A deck of any items, the first on top."""
+        """Make a deck of any items, the first on top."""
         deck = cls.__new__(cls)
         deck._open(items, backend, seed)
         return deck
@@ -93,11 +93,11 @@ class Deck:
         return other
 
     def copy(self) -> Self:
-        """A deck in the same order, on the same backend, that changes on its own."""
+        """Return an independent deck in the same order, on the same backend."""
         return copy.copy(self)
 
     def peek_top(self) -> Any:
-        """The top card, which stays where it is."""
+        """Return the top card, and leave it where it is."""
         if not len(self):
             raise EmptyDeckError("cannot peek at the top of an empty deck")
         return self._items[self._indices[0]]
@@ -120,11 +120,11 @@ class Deck:
         self._indices = self.backend.factory(order)
 
     def out_shuffle(self) -> None:
-        """A perfect shuffle that keeps the top card on top."""
+        """Do a perfect shuffle that keeps the top card on top."""
         self.shuffle("faro-out")
 
     def in_shuffle(self) -> None:
-        """A perfect shuffle that makes the top card second."""
+        """Do a perfect shuffle that makes the top card second."""
         self.shuffle("faro-in")
 
     def sort(self, by: str = "suit", **options: Any) -> None:
@@ -136,7 +136,7 @@ class Deck:
         self._fill(self._new)
 
     def random_card(self, rng: Random | None = None) -> Any:
-        """Any card, each as likely; it stays in the deck."""
+        """Return a card at random, and leave it in the deck."""
         self._require(1)
         return self._at(self._generator(rng).randrange(len(self)))
 

@@ -1,16 +1,16 @@
-"""From the options that describe a deck to its layout."""
+"""Turning the options that describe a deck into its layout."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from shuffleframe.cards.card import factory_order
 from shuffleframe.contracts import Layout, UsageError
-from shuffleframe.items.lists import shoe
+from shuffleframe.items.lists import MAX_START, shoe
 from shuffleframe.items.spelling import parse_item
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.util.values import require_int
 
-MAX_SIZE = 2**24
+MAX_SIZE = MAX_START
 BOARD_SIDE = 4
 
 Shape = str | tuple[int, int]
@@ -25,8 +25,9 @@ def layout_for(
     pairs: bool = False,
     pack: Sequence[Any] | None = None,
 ) -> Layout:
-    """52 cards unless told otherwise, or a 4x4 board for a strategy that takes `columns`.
+    """Return the layout that the options describe: by default 52 cards, or a 4x4 board.
 
+    The board is for a routine with a strategy that takes `columns`.
     With `packs`, the size is that of one pack; with `pairs`, or of a board, that of the whole.
     `pack` holds the items of one pack.
     """
@@ -39,7 +40,9 @@ def layout_for(
     if pairs and (packs is not None or max_rank is not None):
         raise UsageError("pairs go with a size or a shape, not with packs or a max rank")
     layout = _distinct(routine, size, max_rank, shape)
-    copies = 2 if pairs else 1 if packs is None else require_int("packs", packs, 1, MAX_SIZE // 2)
+    copies = 2 if pairs else 1
+    if packs is not None:
+        copies = require_int("packs", packs, 1, MAX_SIZE // 2)
     if copies == 1:
         return layout
     if pairs or shape or (layout.shape and not (size or max_rank)):
@@ -55,12 +58,13 @@ def layout_for(
 
 
 def items_in(layout: Layout) -> list[Any]:
-    """A new deck's cards, numbers or names, the top one first."""
+    """Return a new deck's cards, numbers or names, the top one first."""
     faces = [*map(parse_item, layout.labels)] if layout.labels else range(layout.size)
     return [faces[kind] for kind in layout.kinds or range(layout.size)]
 
 
 def _of_items(routine: Routine | None, items: tuple[Any, ...], shape: Shape | None) -> Layout:
+    """Return the layout of a pack's items."""
     try:
         kinds = {item: kind for kind, item in enumerate(dict.fromkeys(items))}
     except TypeError as error:
@@ -83,6 +87,7 @@ def _of_items(routine: Routine | None, items: tuple[Any, ...], shape: Shape | No
 def _distinct(
     routine: Routine | None, size: int | None, max_rank: int | None, shape: Shape | None
 ) -> Layout:
+    """Return the layout of items that all differ, before any packs or pairs."""
     board = None if shape is None else _board(shape)
     sizes = {
         "size": None if size is None else require_int("the size", size, 2, MAX_SIZE),
@@ -102,6 +107,7 @@ def _distinct(
 
 
 def _board(shape: Any) -> tuple[int, int]:
+    """Read "4x4", or a pair of numbers, as rows and columns."""
     try:
         sides = (
             shape.lower().replace("\N{MULTIPLICATION SIGN}", "x").split("x")
@@ -117,7 +123,7 @@ def _board(shape: Any) -> tuple[int, int]:
 
 
 def _default_board(routine: Routine, count: int | None) -> tuple[int, int]:
-    """The board of a routine that needs one: as wide as it says, or else as square as can be."""
+    """Choose a board for a routine: as wide as it says, or else as square as can be."""
     chosen = [step.chosen["columns"] for step in routine.board_steps if "columns" in step.chosen]
     if count is None:
         return _board((BOARD_SIDE, chosen[0] if chosen else BOARD_SIDE))

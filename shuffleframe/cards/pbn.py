@@ -13,7 +13,7 @@ _VULNERABLE = ("None", "NS", "EW", "All")
 
 
 def game(board: int, hands: Sequence[Iterable[Card]]) -> str:
-    """The tags of one board, numbered from 1. `hands` are North's, East's, South's and West's."""
+    """Write the tags of one board, numbered from 1. `hands` are in the order N, E, S, W."""
     lap, dealer = divmod(board - 1, 4)
     from_dealer = " ".join(_hand(hands[(dealer + turn) % 4]) for turn in range(4))
     tags = {

@@ -24,7 +24,7 @@ def sort_cards(
     suits: Iterable[Suit | str] | None = None,
     jokers: str = "last",
 ) -> list[T]:
-    """A new list of the cards, in order.
+    """Return a new list of the cards, in order.
 
     by: "rank", which leaves equal ranks as they were; "rank-suit"; or "suit" (also "suit-rank").
     descending: high ranks first, and spades first unless `suits` is given.
@@ -43,11 +43,13 @@ def sort_cards(
 def sort_key(
     by: str, descending: bool, ace_high: bool, suits: Iterable[Suit | str] | None, jokers: str
 ) -> Callable[[Any], tuple[Any, ...]]:
-    """A key for `sorted`, which must be told to reverse if `descending`."""
+    """Return a key for `sorted`, which must be told to reverse if `descending`."""
     for kind, choice, known in ("sort order", by, ORDERS), ("place for jokers", jokers, ENDS):
         if choice not in known:
             raise UsageError(unknown(kind, str(choice), known))
-    rising = list(Suit) if suits is None else _suit_order(suits)[:: -1 if descending else 1]
+    rising = list(Suit) if suits is None else _suit_order(suits)
+    if suits is not None and descending:
+        rising.reverse()  # so that they appear as given
     joker = (3,) if (jokers == "last") != descending else (-1,)
 
     def key(item: Any) -> tuple[Any, ...]:

@@ -38,6 +38,7 @@ DECK_LINES = 200  # more than a card game's deck list has
 _RANGE = re.compile(r"\s*(\d{1,18})(?:-|\.\.)(\d{1,18})\s*")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?!of )(?P<name>\S.*)", re.I)
 _COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})", re.I)
+_TIMES = re.compile(r"^\d+ ?[x*] | [x*] ?\d+$", re.I)  # "4x Island" or "Island x4"
 _PRINTING = re.compile(r" \([A-Z0-9]{3,5}\)( \S+)?$")  # a deck list's set and collector number
 _SIDEBOARD = re.compile(r"(//\s*)?(sideboard[\W\d]*$|sb: )", re.I)
 _SECTION = re.compile(r"[^\W\d][^\d:(]*(\(\d+\):?|:\s*\d*)")  # "Creatures (24)", "Energy: 12"
@@ -279,7 +280,8 @@ def _are_numbered(lines: list[str]) -> bool:
         found = (pattern.fullmatch(line[:1000]) for line in lines[:DECK_LINES])
         numbers = [int(each["count"]) for each in found if each]
         if len(numbers) > 1:
-            return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+            in_turn = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+            return in_turn and not _TIMES.search(lines[-1])
     return False
 
 

@@ -147,6 +147,7 @@ def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
     [
         ("6-6,0-1", ["6-6", "0-1"]),
         ("1 Intro\n2 Song", ["1 Intro", "2 Song"]),
+        ("1x Intro\n2x Song", ["Intro", "Song", "Song"]),
         ("1 2\n3 4", [1, 2, 3, 4]),
         ("wren Wren", ["wren", "Wren"]),
     ],

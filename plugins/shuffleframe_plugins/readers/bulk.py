@@ -1,4 +1,4 @@
-"""The fast way through a long text: lines that are all alike, as one array."""
+"""A compiled parser that turns many lines of one shape into an array, for long text logs."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _LETTER, _GAP, _END, _CAREFUL = range(4)
 
 
 def _ranks_and_suits() -> Array:
+    """Return the rank (row 0) and the suit (row 1) that each byte spells, from 1; else 0."""
     faces = np.zeros((2, 256), np.int64)
     for row, letters in enumerate(["A23456789TJQK", "".join(suit.value for suit in sf.Suit)]):
         for value, letter in enumerate(letters, 1):
@@ -22,18 +23,19 @@ _FACES = _ranks_and_suits()
 
 
 def words(piece: str, delimiter: str) -> tuple[Array, Array] | None:
-    """A Block's `numbers` and `cells`; None unless every line has its words in the same cells."""
+    """Return a Block's `numbers` and `cells`, if every line has its words in the same cells."""
     listed = piece.startswith("[")
     if not (piece.isascii() and piece.endswith("\n")):
         return None
     if listed:  # as Python prints one
-        if len({*map(piece.count, ["\n", "[", "]", "]\n"]), piece.count("\n[") + 1}) > 1:
-            return None
+        lines = piece.count("\n[") + 1
+        if any(piece.count(mark) != lines for mark in ("\n", "[", "]", "]\n")):
+            return None  # some line is not just one list
         delimiter = "," if "," in piece else " "
     roles = np.full(256, _LETTER, np.uint8)
     roles[[*range(SPACE), *b"\"'#`[]({"]] = _CAREFUL
-    roles[[SPACE, *[OPEN, CLOSE, QUOTE] * listed]] = _GAP
-    roles[[NEWLINE, ord(delimiter)] if delimiter != " " else NEWLINE] = _END
+    roles[[NEWLINE, ord(delimiter)]] = _END
+    roles[[SPACE, OPEN, CLOSE, QUOTE] if listed else SPACE] = _GAP
     text, first = np.frombuffer(piece.encode(), np.uint8), piece.index("\n")
     numbers, cells = np.empty(len(text) // 2 + 1, np.int64), np.empty(first // 2 + 1, np.int64)
     count, width = _parse(text, roles, _FACES, numbers, cells)
@@ -47,13 +49,16 @@ def words(piece: str, delimiter: str) -> tuple[Array, Array] | None:
 def _parse(
     text: Array, roles: Array, faces: Array, numbers: Array, cells: Array
 ) -> tuple[int, int]:
-    """The words in all, and on a line; or none, at the first thing that needs the careful path."""
+    """Fill `numbers` and `cells`, and return the count of words in all and on each line.
+
+    Return zeros at the first thing that must be read line by line.
+    """
     count = width = place = cell = at = 0
     while at < len(text):
         if roles[text[at]] == _LETTER:
             rank, suit = faces[0, text[at]], faces[1, text[at + 1]]
             if suit and rank and roles[text[at + 2]] != _LETTER:
-                value = 13 - 13 * suit - rank
+                value = 13 - 13 * suit - rank  # a card, from -1 to -52
                 at += 2
             else:
                 start, value = at, 0
@@ -67,9 +72,9 @@ def _parse(
                 if digits == length <= 18:
                     pass
                 elif length == 3 and value == 10 and faces[1, text[at - 1]]:
-                    value = 3 - 13 * faces[1, text[at - 1]]
+                    value = 3 - 13 * faces[1, text[at - 1]]  # a ten
                 elif digits == 4 and length >= 10 and text[start + 4] == text[start + 7] == DASH:
-                    for offset in (5, 6, 8, 9):
+                    for offset in (5, 6, 8, 9):  # the month and day of an ISO date
                         value = value * 10 + min(max(text[start + offset] - 48, 0), 9)
                     value = min(-value, OTHER)
                 else:

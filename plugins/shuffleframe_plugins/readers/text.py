@@ -1,4 +1,4 @@
-"""Text and CSV: a row a line."""
+"""The reader of plain text and CSV, where each line is a row."""
 
 import csv
 import re
@@ -44,7 +44,7 @@ class TextReader(sf.Reader):
 
 
 def _delimiter(file: LogFile) -> str:
-    """The one that most of the first lines have equally often; else spaces, or none."""
+    """Return the delimiter that most of the first lines have equally often; else spaces or none."""
     lines, length = [], 0
     for _, line in islice(file.lines(), 500):
         if line.strip(DELIMITERS + " \n") and not _COMMENT.match(line):
@@ -68,6 +68,7 @@ def _delimiter(file: LogFile) -> str:
 
 
 def _steadiness(counts: list[int]) -> float:
+    """Return the share of the counts that equal the commonest one above zero."""
     return max(Counter(filter(None, counts)).values(), default=0) / max(len(counts), 1)
 
 
@@ -86,7 +87,7 @@ def _rows(file: LogFile, delimiter: str) -> Iterator[Row | Block]:
 
 
 def _pieces(file: LogFile) -> Iterator[str]:
-    """Runs of whole lines. The first and last are short, to keep titles and totals out of bulk."""
+    """Yield runs of whole lines. The first and last are short, to keep titles out of bulk."""
     with file.text() as text:
         size = BULK // 8
         while piece := text.read(size):
@@ -103,8 +104,9 @@ def _pieces(file: LogFile) -> Iterator[str]:
 
 
 def _is_open(text: str) -> bool:
-    quoted = '"' in text and text.count('"') % 2
-    return bool(quoted) or text.rfind("[") > text.rfind("]")
+    """Whether the text ends within quotes or within a list."""
+    quoted = '"' in text and text.count('"') % 2 == 1
+    return quoted or text.rfind("[") > text.rfind("]")
 
 
 def _split_lines(piece: str, first: int, delimiter: str) -> Iterator[Row]:
@@ -135,6 +137,7 @@ def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
+    """Split a line into cells, at the delimiter or as a list that Python printed."""
     if line.lstrip()[:1] in "[({" and _LIST.fullmatch(_STRING.sub("_", line)):
         inner = line.strip().rstrip(",")[1:-1]
         if _PAIR.match(inner):
@@ -155,7 +158,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _quoted_cells(line: str, delimiter: str) -> list[str]:
-    """A list in brackets is one cell, though nobody quoted it."""
+    """Split a line of CSV. A list in brackets is one cell, even without quotes."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     line = _ENCLOSED.sub(lambda m: m[0] if m[0][0] == '"' else m[0].replace(delimiter, "\0"), line)
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
