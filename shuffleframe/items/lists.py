@@ -37,8 +37,12 @@ DECK_LINES = 200  # more than a card game's deck list has
 
 _RANGE = re.compile(r"\s*(\d{1,18})(?:-|\.\.)(\d{1,18})\s*")
 _COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?!of )(?P<name>\S.*)", re.I)
-_COUNT_LAST = re.compile(r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})", re.I)
+_COUNT_LAST = re.compile(
+    r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})(?:\.0)?", re.I
+)
 _TIMES = re.compile(r"^\d+ ?[x*] | [x*] ?\d+$", re.I)  # "4x Island" or "Island x4"
+_COUNT_COLUMN = re.compile(r"(^|[,;|\t])(count|copies|qty|quantity)([,;|\t]|$)", re.I)
+_TOTAL = re.compile(r"(grand )?total:?", re.I)
 _PRINTING = re.compile(r" \([A-Z0-9]{3,5}\)( \S+)?$")  # a deck list's set and collector number
 _SIDEBOARD = re.compile(r"(//\s*)?(sideboard[\W\d]*$|sb: )", re.I)
 _SECTION = re.compile(r"[^\W\d][^\d:(]*(\(\d+\):?|:\s*\d*)")  # "Creatures (24)", "Energy: 12"
@@ -91,7 +95,8 @@ def read_start(start: Pack) -> list[Any]:
         if os.path.exists(start):  # noqa: PTH110 (pathlib raises on a long list of items)
             start = Path(start)  # even if a pack has the same name
         names = _names(start, "the start", MAX_START, keep_names=True)
-        _check_start(names)
+        if garbled := next(filter(_UNDECODED.search, names), None):
+            raise UsageError(f"cannot read {garbled[:80]} in the start: save it as UTF-8 text")
         items = [each if isinstance(each := normalize_item(name), int) else name for name in names]
     elif items is None:
         items = list(start)  # type: ignore[arg-type]
@@ -110,17 +115,6 @@ def _check_size(count: int, option: str, most: int) -> None:
     if not 2 <= count <= most:
         found = "more" if count > most else count
         raise UsageError(f"{option} must have from 2 to {most:,} items, not {found}")
-
-
-def _check_start(names: list[str]) -> None:
-    """Refuse a name that is probably no item, since the code would be blamed for losing it."""
-    if garbled := next(filter(_UNDECODED.search, names), None):
-        raise UsageError(f"cannot read {abridged(garbled, 80)} in the start: save it as UTF-8 text")
-    if len(names) > 2 and not _is_plain(names[0]) and all(map(_is_plain, names[1:])):
-        raise UsageError(
-            f"in the start, {abridged(names[0], 80)!r} is not a number or a card as the rest are. "
-            "Leave out any heading"
-        )
 
 
 def _is_plain(name: str) -> bool:
@@ -185,6 +179,12 @@ def _from_lines(lines: list[str], most: int, keep_names: bool) -> list[str]:
     if len(words) > 1:
         if all(map(_is_plain, words)):
             return words
+        rest = words[len(split_words(lines[0])) :]
+        if len(rest) > 1 and all(map(_is_plain, rest)):  # code would be blamed for losing it
+            raise UsageError(
+                f"{abridged(lines[0], 80)!r} is not a number or a card as the rest are. "
+                "Leave out any heading"
+            )
     elif _are_plain_rows(lines):
         return [name for line in lines for name in split_plain(line)]
     if len(lines) == 1:
@@ -257,7 +257,7 @@ def _entries(written: Iterator[str]) -> list[str]:
             break
         is_section = is_deck_list and _SECTION.fullmatch(text)
         is_heading = is_section or (not lines and fold(text) in _HEADINGS)
-        if text and not is_heading and not text.startswith(("# ", "//")):
+        if text and not is_heading and not text.startswith(("# ", "//", "```", "sep=")):
             lines.append(line)
     return lines
 
@@ -287,13 +287,23 @@ def _are_numbered(lines: list[str]) -> bool:
 
 def _deck_list(lines: list[str]) -> list[str]:
     """Expand "4 Island", "4x Island" or "Island,4" on every line; else return nothing."""
+    headers = [at for at, line in enumerate(lines[:3]) if _is_count_header(line)]
+    lines = lines[headers[0] :] if headers else lines  # without a title above the header
     for pattern in _COUNT_FIRST, _COUNT_LAST:
         found = [pattern.fullmatch(line[:1000].replace('"', "")) for line in lines]
         entries = [(_PRINTING.sub("", each["name"]), int(each["count"])) for each in found if each]
         if len(entries) > 1 and all(found[1:]):  # the first may be a header
+            if _TOTAL.fullmatch(entries[-1][0]):
+                entries.pop()
             if sum(count for _, count in entries) > MAX_PACK:
                 raise UsageError(f"it has more items than the limit of {MAX_PACK:,}")
             return [name for name, count in entries for _ in range(count)]
         if len(entries) > 0.8 * len(lines):
             raise UsageError(f"{lines[found.index(None, 1)][:60]!r} has no count, as the rest do")
+    if headers:
+        raise UsageError(f"each line below {lines[0][:60]!r} must hold a name and a whole number")
     return []
+
+
+def _is_count_header(line: str) -> bool:
+    return bool(_separator(line) and _COUNT_COLUMN.search(line))

@@ -37,6 +37,8 @@ def test_what_each_named_pack_holds(name):
         ("a.txt", "# birds\nSnow Goose\n\nWren\nwren\n", ["Snow Goose", "Wren", "Wren"]),
         ("a.txt", "Deck\n2 Bolt\n1x Isle (M21) 7\nSideboard\n3 Duress", ["Bolt", "Bolt", "Isle"]),
         ("a.csv", "name,count\nred,2\nblue,1\n", ["red", "red", "blue"]),
+        ("a.csv", "sep=;\nBag\nname;Qty\nred;2.0\nblue;1\nTotal;3\n", ["red", "red", "blue"]),
+        ("a.txt", "```\nred\nblue\n```\n", ["red", "blue"]),
         ("a.json", '["red", "Ace of Spades"]', ["red", "AS"]),
     ],
 )
@@ -56,6 +58,7 @@ def test_written_items_become_cards_and_numbers():
         ("my cards.txt", "is no file"),
         ("empty.txt", "from 2 to 4,194,304 items, not 0"),
         ("huge.txt", "more items than the limit"),
+        ("blank.csv", "must hold a name and a whole number"),
         ("binary.dat", "it is not text"),
         ("cut.gz", "cannot read it"),
         ("counts.json", "one list of items"),
@@ -64,6 +67,7 @@ def test_written_items_become_cards_and_numbers():
 )
 def test_what_is_no_pack_is_refused(write, pack, message):
     write("empty.txt")
+    write("blank.csv", "name,count\nred,n/a\nblue,1")
     write("huge.txt", "9999999 Forest\n1 Bolt")
     write("counts.json", '{"red": 2}')
     Path("binary.dat").write_bytes(b"\x89PNG\0\0\0\1")
@@ -149,6 +153,7 @@ def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
         ("1 Intro\n2 Song", ["1 Intro", "2 Song"]),
         ("1x Intro\n2x Song", ["Intro", "Song", "Song"]),
         ("1 2\n3 4", [1, 2, 3, 4]),
+        ("A,2,3,4", ["A", 2, 3, 4]),
         ("wren Wren", ["wren", "Wren"]),
     ],
 )
