@@ -26,41 +26,47 @@ hookimpl = pluggy.HookimplMarker("shuffleframe")
 
 @hookspec
 def shuffleframe_strategies() -> Iterable[Strategy]:
-    """Shuffles that decks can use and `verify` can judge, alone or as steps of a routine."""
+    """Return shuffles that decks can use and `verify` can judge, alone or as steps of a routine."""
     return ()
 
 
 @hookspec
 def shuffleframe_backends() -> Iterable[Backend]:
-    """Ways to store a deck. `verify` runs the structural checks with each."""
+    """Return ways to store a deck. `verify` runs the structural checks with each."""
     return ()
 
 
 @hookspec
 def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
-    """Checks, which every verification runs wherever they apply."""
+    """Return checks, which every verification runs wherever they apply."""
     return ()
 
 
 @hookspec
 def shuffleframe_diagnoses() -> Iterable[Diagnosis]:
-    """Ways to recognise a bug from a failed shuffle's output. They never change a verdict."""
+    """Return ways to recognise a bug from a failed shuffle's output.
+
+    They never change a verdict.
+    """
     return ()
 
 
 @hookspec
 def shuffleframe_readers() -> Iterable[Reader]:
-    """Formats of log for `audit`. A reader gives cells; `audit` works out what they mean."""
+    """Return formats of log for `audit`. A reader gives cells; `audit` works out what they mean."""
     return ()
 
 
 @hookspec
 def shuffleframe_reporters() -> Iterable[Reporter]:
-    """Formats for `--format` and `Report.write`."""
+    """Return formats for `--format` and `Report.write`."""
     return ()
 
 
 @hookspec
 def shuffleframe_commands() -> Iterable[click.Command]:
-    """Subcommands of `shuffleframe`. Import what is slow inside the command, not at the top."""
+    """Return subcommands of `shuffleframe`.
+
+    Import what is slow inside the command, not at the top.
+    """
     return ()

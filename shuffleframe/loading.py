@@ -26,7 +26,7 @@ _INSTALLED = [*site.getsitepackages(), site.getusersitepackages()]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-GATES: set[CodeType] = set()  # while one of these is on the stack, the time is the subject's
+GATES: set[CodeType] = set()  # while one is on the stack, the subject's code is running
 
 
 class UnloadableError(UsageError):
@@ -73,12 +73,14 @@ def borrowed(target: str) -> Iterator[ModuleType]:
         folders = {Path(target).expanduser().resolve().parent, Path.cwd()}
         folders |= {Path(folder).resolve() for folder in sys.path if folder not in path}
         added = set(sys.modules) - before
-        _take_out({name for name in added if _homes(sys.modules[name]) & folders} - _OURS)
+        _remove_modules(
+            {name for name in added if _source_folders(sys.modules[name]) & folders} - _OURS
+        )
         sys.path[:] = path
 
 
 def attribute(owner: Any, dotted: str, place: str) -> Any:
-    """What `dotted` names in the module that was loaded from `place`."""
+    """Look up a dotted name in the module that was loaded from `place`."""
     for name in dotted.split("."):
         if not hasattr(owner, name):
             functions = [key for key in dir(owner) if callable(getattr_static(owner, key, None))]
@@ -93,7 +95,7 @@ def _is_file(target: str) -> bool:
 
 
 class _Siblings:
-    """Finds some names in one folder, whatever is on the path."""
+    """An import finder that looks for some names in one folder, whatever is on the path."""
 
     def __init__(self, folder: Path, names: set[str]) -> None:
         self._folder, self._names = folder, names
@@ -109,8 +111,8 @@ def _own_siblings(target: str) -> Iterator[None]:
     An installed package keeps its name, since our own late imports may need it.
     """
     folder = _root(Path(target).expanduser().resolve()) if _is_file(target) else Path.cwd()
-    names = {name for name in _offered(folder) if not PathFinder.find_spec(name, _INSTALLED)}
-    with _hiding_rivals(folder, names):
+    names = {name for name in _modules_in(folder) if not PathFinder.find_spec(name, _INSTALLED)}
+    with _hiding_namesakes(folder, names):
         sys.meta_path.insert(0, finder := _Siblings(folder, names))
         try:
             yield
@@ -121,7 +123,7 @@ def _own_siblings(target: str) -> Iterator[None]:
 @contextmanager
 def _preferring(folder: Path) -> Iterator[None]:
     """Let imports find the folder's helper.py, even if one from elsewhere was imported before."""
-    with _hiding_rivals(folder, _offered(folder)):
+    with _hiding_namesakes(folder, _modules_in(folder)):
         sys.path.insert(0, str(folder))
         try:
             yield
@@ -130,25 +132,29 @@ def _preferring(folder: Path) -> Iterator[None]:
                 sys.path.remove(str(folder))
 
 
-def _offered(folder: Path) -> set[str]:
+def _modules_in(folder: Path) -> set[str]:
     return {module.name for module in pkgutil.iter_modules([str(folder)])} - _NEVER_HIDDEN
 
 
 @contextmanager
-def _hiding_rivals(folder: Path, names: set[str]) -> Iterator[None]:
+def _hiding_namesakes(folder: Path, names: set[str]) -> Iterator[None]:
     """Set aside the modules of these names that came from other folders."""
-    rivals = {name for name in names & set(sys.modules) if folder not in _homes(sys.modules[name])}
-    hidden = _take_out(rivals)
+    namesakes = {
+        name
+        for name in names & set(sys.modules)
+        if folder not in _source_folders(sys.modules[name])
+    }
+    hidden = _remove_modules(namesakes)
     try:
         yield
     finally:
-        _take_out(rivals)
+        _remove_modules(namesakes)
         sys.modules.update(hidden)
 
 
 @contextmanager
 def _no_input() -> Iterator[None]:
-    """A script that asks a question as it loads must not wait for ever on a muted prompt."""
+    """Empty standard input, so that a script that prompts as it loads does not wait for ever."""
     stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO())
     try:
         yield
@@ -156,14 +162,14 @@ def _no_input() -> Iterator[None]:
         sys.stdin = stdin
 
 
-def _take_out(packages: set[str]) -> dict[str, ModuleType]:
+def _remove_modules(packages: set[str]) -> dict[str, ModuleType]:
     """Remove top-level modules and their submodules from those imported, and return them."""
     names = [name for name in list(sys.modules) if name.partition(".")[0] in packages]
     return {name: sys.modules.pop(name) for name in names}
 
 
-def _homes(module: ModuleType) -> set[Path]:
-    """The folders from which a top-level module or package was imported."""
+def _source_folders(module: ModuleType) -> set[Path]:
+    """Return the folders from which a top-level module or package was imported."""
     spec = getattr(module, "__spec__", None)
     if spec is None or "." in spec.name:
         return set()
@@ -172,7 +178,7 @@ def _homes(module: ModuleType) -> set[Path]:
 
 
 def _root(path: Path) -> Path:
-    """The folder that holds the file's outermost package, or the file itself."""
+    """Return the folder that holds the file's outermost package, or the file itself."""
     return next((up for up in path.parents if not (up / "__init__.py").exists()), path.parent)
 
 
@@ -197,7 +203,7 @@ def _import_file(path: Path) -> ModuleType:
 
 
 def user_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    """The frames of a traceback, less those of shuffleframe and of the import machinery."""
+    """Return the frames of a traceback, less those of shuffleframe and of the import machinery."""
     return [frame for frame in traceback.extract_tb(error.__traceback__) if not is_ours(frame)]
 
 
@@ -207,5 +213,6 @@ def is_ours(frame: traceback.FrameSummary) -> bool:
 
 
 def where(error: BaseException) -> str:
+    """Say in which file and line of the user's code an error arose, if it did."""
     frames = user_frames(error)
     return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

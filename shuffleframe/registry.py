@@ -53,7 +53,7 @@ class Catalogue(Generic[T]):
         return self.entries()[name][0]
 
     def entries(self) -> Mapping[str, tuple[T, str]]:
-        """Each name's thing, and the plugin that offers it."""
+        """Map each name to its object and to the plugin that offers it."""
         if self._entries is None:
             self._entries = self._collect()
         return self._entries
@@ -85,7 +85,7 @@ class Catalogue(Generic[T]):
         return []
 
     def _call(self, hook: pluggy.HookImpl) -> list[Any] | str:
-        """What one plugin's hook gives, or why it failed: its failure stops no other."""
+        """Call one plugin's hook, and return its list or why it failed, so that others go on."""
         try:
             things: list[Any] = list(hook.function() or ())  # type: ignore[call-overload]
             for thing in things:
@@ -171,19 +171,19 @@ def _forget() -> None:
 
 
 def plugin_arguments() -> list[str]:
-    """The `--plugin` arguments that would load the plugins in use again."""
+    """Return the `--plugin` arguments that would load the plugins in use again."""
     return [argument for argument in _requested.values() if argument]
 
 
 @functools.cache
 def plugin_versions() -> dict[str, str]:
-    """Of the other distributions that have installed a plugin."""
+    """Return the version of each other distribution that has installed a plugin."""
     found = [entry.dist for entry in _installed() if not entry.name.startswith("builtin-")]
     return {each.name: each.version for each in found if each}
 
 
 def reachable(strategy: Strategy) -> bool:
-    """Whether a new command line could find this strategy by its name."""
+    """Return whether a new command line could find this strategy by its name."""
     found, plugin = strategies.entries().get(strategy.name, (None, ""))
     return found is strategy and _requested.get(plugin, "installed") is not None
 

@@ -9,7 +9,7 @@ EVIDENCE = 50  # an item at twice its fair rate is then some 7 standard deviatio
 
 
 def looks(first: int, samples: int) -> list[int]:
-    """Each doubling of the sample, and its end.
+    """Return the sample sizes at which a run is judged: each doubling, and the end.
 
     >>> looks(64, 300)
     [64, 128, 256, 300]
@@ -18,12 +18,12 @@ def looks(first: int, samples: int) -> list[int]:
 
 
 def per_look(alpha: float, planned: int) -> float:
-    """Each look's share of alpha. One share is kept for a run that is cut short."""
+    """Return each look's share of alpha. One share is kept for a run that is cut short."""
     return alpha / (planned + 1)
 
 
 def enough(layout: Layout) -> int:
-    """The fewest records on which a shuffle may pass: 50 (1/p - 1) for a cell of chance p."""
+    """Return the fewest records that a pass needs: 50 (1/p - 1) for a cell of chance p."""
     size = layout.size
     if layout.hands is not None and not (layout.ordered and layout.width >= size - 1):
         places = layout.width if layout.width < size else min(layout.hands)

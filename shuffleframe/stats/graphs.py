@@ -15,25 +15,31 @@ from shuffleframe.contracts import Array
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Whole, symmetric weights between items: each item's sum, and the sum of all their squares."""
+    """Symmetric integer weights between pairs of items.
+
+    `degrees` holds the sum of each item's weights, and `squares` the sum of the squares of all.
+    """
 
     degrees: Array
     squares: int
 
     @classmethod
     def plain(cls, degrees: Array) -> "Graph":
-        """A graph whose weights are 0 or 1."""
+        """Make a graph whose weights are 0 or 1."""
         return cls(degrees, int(degrees.sum()))
 
     def sums(self) -> tuple[int, int, int, int]:
-        """The total weight, and the products of two links that share two, one and no items."""
+        """Return the total weight, and the products of two links that share 2, 1 and 0 items."""
         degrees = self.degrees.astype(float)  # which does not overflow
         total, joined = int(degrees.sum()), int((degrees**2).sum()) - self.squares
         return total, self.squares, joined, total**2 - 4 * joined - 2 * self.squares
 
 
 def overlap_moments(first: Graph, second: Graph) -> tuple[float, float]:
-    """The exact mean and variance of the sum, over pairs, of the two weights' product."""
+    """Return the exact mean and variance of the overlap of two graphs, one of them shuffled.
+
+    The overlap is the sum, over pairs of items, of the product of their two weights.
+    """
     size = len(first.degrees)
     total, same, joined, apart = (
         Fraction(a * b, perm(size, items) or 1)

@@ -15,7 +15,7 @@ _WIDEST = 4096  # the most values of a law that is worked out exactly
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    """`chances[k]` is the chance of the value `start + k`.
+    """The distribution of a count: `chances[k]` is the chance of the value `start + k`.
 
     A law that is not `exact` is close enough to test a mean with, but not a histogram.
     """
@@ -26,10 +26,12 @@ class Law:
 
     @property
     def mean(self) -> float:
+        """The mean of the count."""
         return self.start + float(self.chances @ np.arange(len(self.chances)))
 
     @property
     def variance(self) -> float:
+        """The variance of the count."""
         return float(self.chances @ (np.arange(len(self.chances)) + self.start - self.mean) ** 2)
 
     def histogram(self, values: Array) -> Array:
@@ -38,7 +40,7 @@ class Law:
         return counts
 
     def tails(self, value: int) -> tuple[float, float]:
-        """The chances of `value` or less, and of `value` or more."""
+        """Return the chances of `value` or less, and of `value` or more."""
         k = min(max(value - self.start, 0), len(self.chances) - 1)
         return float(self.chances[: k + 1].sum()), float(self.chances[k:].sum())
 
@@ -51,7 +53,7 @@ def _count(values: Array, start: int, counts: Array) -> None:
 
 @functools.lru_cache(64)
 def rencontres(size: int) -> Law:
-    """Fixed points: k of them, and a derangement of the rest.
+    """Return the law of the number of fixed points among `size` items.
 
     >>> (rencontres(4).chances * 24).round().tolist()
     [9.0, 8.0, 6.0, 0.0, 1.0]
@@ -64,7 +66,9 @@ def rencontres(size: int) -> Law:
 
 @functools.lru_cache(64)
 def stirling(size: int) -> Law:
-    """Cycles: the chance of k + 1 is e_k(1, 1/2, ..., 1/(n-1)) / n, e_k being elementary symmetric.
+    """Return the law of the number of cycles among `size` items.
+
+    The chance of k + 1 is e_k(1, 1/2, ..., 1/(n-1)) / n, e_k being elementary symmetric.
 
     >>> (stirling(4).chances * 24).round().tolist()
     [6.0, 11.0, 6.0, 1.0]
@@ -79,7 +83,7 @@ def stirling(size: int) -> Law:
 
 @functools.lru_cache(64)
 def eulerian(size: int) -> Law:
-    """Descents: neighbours of which the first is the greater.
+    """Return the law of the number of descents: neighbours of which the first is the greater.
 
     >>> (eulerian(4).chances * 24).round().tolist()
     [1.0, 11.0, 11.0, 1.0]
@@ -94,13 +98,13 @@ def eulerian(size: int) -> Law:
 
 
 def rising_sequences(size: int) -> Law:
-    """One more than the descents of the inverse."""
+    """Return the law of the number of rising sequences: the inverse's descents, plus one."""
     return replace(eulerian(size), start=eulerian(size).start + 1)
 
 
 @functools.lru_cache(64)
 def mahonian(size: int) -> Law | None:
-    """Inversions: a sum of uniform draws. None where they are so many as to be normal.
+    """Return the law of the number of inversions, or None where it is so wide as to be normal.
 
     >>> (mahonian(4).chances * 24).round().tolist()
     [1.0, 3.0, 5.0, 6.0, 5.0, 3.0, 1.0]
@@ -112,7 +116,10 @@ def mahonian(size: int) -> Law | None:
 
 @functools.lru_cache(64)
 def equal_neighbours(copies: tuple[int, ...]) -> Law:
-    """Neighbours of one class, by inclusion and exclusion over cards glued into runs.
+    """Return the law of the number of neighbours that are of one class.
+
+    `copies` gives the size of each class. The method is inclusion and exclusion over cards glued
+    into runs.
 
     >>> (equal_neighbours((2, 2)).chances * 3).round().tolist()
     [1.0, 1.0, 1.0]
@@ -128,7 +135,7 @@ def equal_neighbours(copies: tuple[int, ...]) -> Law:
 
 
 def _normal(mean: float, variance: float) -> Law:
-    """A count so wide that it is normal, out to 30 standard deviations."""
+    """Approximate a wide law by the normal one, out to 30 standard deviations."""
     reach = 30 * math.sqrt(variance)
     values = np.arange(math.floor(mean - reach), math.ceil(mean + reach) + 1)
     density = np.exp(-((values - mean) ** 2) / variance / 2)

@@ -13,13 +13,13 @@ from shuffleframe.stats.tails import binomial_tails
 
 
 def binomials(rows: Array, columns: Array, samples: int) -> tuple[Array, Array]:
-    """The trials and the chance of each cell."""
+    """Return the trials and the chance of each cell, given the sizes of the rows and columns."""
     trials = float(samples) * np.minimum.outer(rows, columns)
     return trials, np.maximum.outer(rows, columns) / rows.sum()
 
 
 def pearson(table: Array, rows: Array, columns: Array, samples: int) -> tuple[float, int]:
-    """The chi-square statistic and its degrees of freedom.
+    """Return a table's chi-square statistic and its degrees of freedom.
 
     Each shuffle fills every position once, so the cells are dependent: Pearson's sum is too
     large by n / (n - 1), and both margins are fixed.
@@ -31,7 +31,7 @@ def pearson(table: Array, rows: Array, columns: Array, samples: int) -> tuple[fl
 
 
 def worst_cell(counts: Array, trials: Array | float, chances: Array | float) -> tuple[int, float]:
-    """The flat index of the least likely count, and its p-value times the number of cells."""
+    """Find the least likely count: its flat index, and its p-value times the number of cells."""
     k, n, p = (each.ravel() for each in np.broadcast_arrays(counts, trials, chances))
     scores = k if np.ptp(trials) == np.ptp(chances) == 0 else _signed_roots(k, n, p)
     suspects = [int(scores.argmax()), int(scores.argmin())]
@@ -40,7 +40,7 @@ def worst_cell(counts: Array, trials: Array | float, chances: Array | float) -> 
 
 
 def _signed_roots(counts: Array, trials: Array, chances: Array) -> Array:
-    """Signed roots of the binomial deviance: near normal even where counts are small."""
+    """Return the signed roots of the binomial deviance: near normal even at low counts."""
     expected = trials * chances
     half = special.kl_div(counts, expected) + special.kl_div(trials - counts, trials - expected)
     roots: Array = np.sign(counts - expected) * np.sqrt(2 * half.clip(0))
@@ -48,7 +48,7 @@ def _signed_roots(counts: Array, trials: Array, chances: Array) -> Array:
 
 
 def cell_scores(table: Array, rows: Array, columns: Array, samples: int) -> Array:
-    """How far each cell is from fair, in standard deviations."""
+    """Return how far each cell is from fair, in standard deviations."""
     size = rows.sum()
     narrowing = (size - np.minimum.outer(rows, columns)) / (size - 1)
     scores: Array = _signed_roots(table, *binomials(rows, columns, samples)) / np.sqrt(narrowing)
@@ -56,12 +56,12 @@ def cell_scores(table: Array, rows: Array, columns: Array, samples: int) -> Arra
 
 
 def noise_limit(cells: int) -> float:
-    """The score that some cell of a fair table passes once in a thousand tables."""
+    """Return the score that some cell of a fair table passes once in a thousand tables."""
     return float(-special.ndtri(0.001 / 2 / cells))
 
 
 def error_bound(table: Array, rows: Array, columns: Array, samples: int, alpha: float) -> float:
-    """With confidence 1 - alpha, no cell's chance is off by more than this share of itself.
+    """Return the largest relative error in any cell's chance, with confidence 1 - alpha.
 
     The cell that is truly the worst lies within its own Clopper-Pearson limits, so the number
     of cells needs no correction.

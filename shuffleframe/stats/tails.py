@@ -19,16 +19,17 @@ LEAST_EXPECTED = 20  # in each cell of a histogram; Pearson's tail at 1 is hundr
 
 
 def chi2_tail(statistic: float, df: int) -> float:
+    """Return the chance that a chi-square with `df` degrees of freedom is `statistic` or more."""
     return float(special.chdtrc(df, max(statistic, 0)))
 
 
 def poisson_tail(count: int, mean: float) -> float:
-    """The chance of `count` or more."""
+    """Return the chance that a Poisson count with this mean is `count` or more."""
     return float(special.gammainc(count, mean)) if count else 1.0
 
 
 def binomial_tails(count: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Array:
-    """Two-sided exact p-values: twice the smaller tail."""
+    """Return exact two-sided p-values for binomial counts: twice the smaller tail."""
     k, n, p = (np.asarray(each, float) for each in (count, trials, chance))
     upper = np.where(k > 0, special.betainc(np.maximum(k, 1), n - k + 1, p), 1)
     lower = np.where(k < n, special.betainc(np.maximum(n - k, 1), k + 1, 1 - p), 1)
@@ -37,7 +38,7 @@ def binomial_tails(count: ArrayLike, trials: ArrayLike, chance: ArrayLike) -> Ar
 
 
 def pool(expected: Array) -> list[int]:
-    """Where to start each run of cells so that every run expects at least LEAST_EXPECTED."""
+    """Group neighbouring cells so that each group expects at least 20; return where each starts."""
     starts, gathered = [0], 0.0
     for cell, count in enumerate(expected.tolist()):
         gathered += count
@@ -48,7 +49,7 @@ def pool(expected: Array) -> list[int]:
 
 
 def g_test(observed: Array, expected: Array) -> tuple[float, int, float]:
-    """The likelihood-ratio chi-square of a histogram: statistic, degrees of freedom, p-value.
+    """Test a histogram by its likelihood ratio: return the statistic, its df and the p-value.
 
     Williams's correction is taken to second order, which tables of thousands of cells need.
     """
@@ -59,6 +60,7 @@ def g_test(observed: Array, expected: Array) -> tuple[float, int, float]:
 
 
 def normal_tails(z: float) -> float:
+    """Return the two-sided p-value of a z-score."""
     return float(2 * special.ndtr(-abs(z)))
 
 
@@ -73,7 +75,7 @@ def sum_tails(total: int, draws: int, law: Law) -> tuple[float, float]:
 
 
 def _sum_tail(total: int, draws: int, values: Array, chances: Array) -> float:
-    """The chance that a sum reaches `total`, by the saddlepoint formula for lattices.
+    """Return the chance that a sum reaches `total`, by the saddlepoint formula for lattices.
 
     The normal tail will not do: sums of 64 skewed counts pass its 1e-6 point far too often.
     """

@@ -51,12 +51,17 @@ def assert_fair(
     page = _save(report, settings, test)
     if report.verdict != "pass":
         lines = [*_findings(report), *_replays(report, settings, test)]
-        raise AssertionError(printable("\n".join(lines + [f"Report: {page}"] * bool(page))))
+        if page:
+            lines.append(f"Report: {page}")
+        raise AssertionError(printable("\n".join(lines)))
     return report
 
 
 def _save(report: Report, settings: PytestOptions, test: str) -> Path | None:
-    """Files are named by test and call, so that workers never clash and a rerun replaces them."""
+    """Write the report if the session asks for it, and return the path of its page.
+
+    Files are named by test and call, so that workers never clash and a rerun replaces them.
+    """
     if settings.reports is None:
         return None
     report = replace(report, subject=f"{report.subject} in {test}" if test else report.subject)

@@ -14,7 +14,7 @@ LARGE = 100_003  # past what 16 bits can index
 
 
 class BackendConformance:
-    """Subclass it in a test module, and set `backend`. It need not be registered.
+    """Tests for a backend: subclass it, and set `backend`, which need not be registered.
 
     class TestDeque(BackendConformance):
         backend = sf.Backend("deque", collections.deque)
@@ -40,14 +40,14 @@ class BackendConformance:
         rng = Random(1)
         for _ in range(ROUNDS):
             model = [rng.randrange(6) for _ in range(rng.randrange(9))]
-            stored, story = self.backend.factory(model.copy()), f"from {model}"
+            stored, history = self.backend.factory(model.copy()), f"from {model}"
             for name, *arguments in (_step(rng) for _ in range(STEPS)):
-                story += f", {name}({', '.join(map(str, arguments))})"
+                history += f", {name}({', '.join(map(str, arguments))})"
                 step = methodcaller(name, *arguments)
-                got, due = _outcome(step, stored), _outcome(step, model)
-                assert got == due, f"{story} gave {got!r}, where a list gives {due!r}"
+                got, expected = _outcome(step, stored), _outcome(step, model)
+                assert got == expected, f"{history} gave {got!r}, where a list gives {expected!r}"
                 assert _state(stored) == _state(model), (
-                    f"{story} left the length, order and reverse {_state(stored)}, "
+                    f"{history} left the length, order and reverse {_state(stored)}, "
                     f"where a list has {_state(model)}"
                 )
 
@@ -61,7 +61,7 @@ class BackendConformance:
 
 
 def _step(rng: Random) -> tuple[Any, ...]:
-    """A method and its arguments, which may be out of range."""
+    """Choose a method and its arguments, which may be out of range."""
     index, value = rng.randint(-9, 9), rng.randrange(6)
     steps: list[tuple[Any, ...]] = [
         *((name, index) for name in ("__getitem__", "__delitem__")),
@@ -84,7 +84,7 @@ def _outcome(step: Callable[[Any], Any], sequence: MutableSequence[int]) -> Any:
 
 
 def _read(stored: MutableSequence[int]) -> list[int]:
-    """A broken sequence may never end."""
+    """Read a sequence to just past its length, since a broken one may never end."""
     return list(islice(stored, len(stored) + 1))
 
 

@@ -20,7 +20,7 @@ CAUGHT = 1e-6  # about the threshold that a check is given in a default run
 
 
 class CheckConformance:
-    """Subclass it in a test module, once for each layout and sample size worth trying.
+    """Tests for a check: subclass it once for each layout and sample size worth trying.
 
     check: the check, which need not be registered.
     layout, samples: the records that it is tried on, and how many make a run.
@@ -50,7 +50,9 @@ class CheckConformance:
     def test_it_changes_nothing_that_it_is_given(self) -> None:
         orders = self._fair(np.random.default_rng(2))
         batch = Batch(orders.copy(), self.layout)
-        views = ["orders", "columns", *["inverse", "positions"] * self.layout.whole]
+        views = ["orders", "columns"]
+        if self.layout.whole:
+            views += ["inverse", "positions"]
         before = {name: getattr(batch, name).copy() for name in views}
         tallies = [self.check.tally(batch), self._tally(orders[::-1], self.samples)]
         assert _same(before, {name: getattr(batch, name) for name in views}), "tally wrote to it"
@@ -111,7 +113,7 @@ class CheckConformance:
         return self._recorded(rng.permuted(np.tile(start, (self.samples, 1)), axis=1))
 
     def _recorded(self, orders: Array) -> Array:
-        """What the layout's records show of some whole orders."""
+        """Reduce whole orders to what the layout's records show of them."""
         if self.layout.kinds:
             orders = np.take(self.layout.kinds, orders)
         return orders[:, : self.layout.width].astype(self.layout.dtype)

@@ -6,7 +6,10 @@ from pathlib import Path
 
 @dataclass(eq=False)
 class PytestOptions:
-    """Test ids start at `root`, and pytest was run in `home`. `saved` lists the JSON reports."""
+    """The options of one pytest session.
+
+    Test ids start at `root`, and pytest was run in `home`. `saved` lists the JSON reports.
+    """
 
     seed: int | None = None
     samples: int | None = None
@@ -16,5 +19,5 @@ class PytestOptions:
     saved: list[str] = field(default_factory=list)
 
 
-# The last one holds: pytest may run inside pytest.
+# A stack, since pytest may run inside pytest. The last entry is the current session.
 sessions = [PytestOptions()]

@@ -12,7 +12,7 @@ from shuffleframe.errors import UsageError
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A draft that takes the place of `path` in one step, once it is whole."""
+    """Open a temporary file that replaces `path` in one step once it is complete."""
     draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Any
 def lazy_exports(
     package: str, exports: Mapping[str, Sequence[str]]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]], list[str]]:
-    """`__getattr__`, `__dir__` and `__all__` for a package, from the names in each submodule."""
+    """Make a package's `__getattr__`, `__dir__` and `__all__` from the names in each submodule."""
     homes = {name: module for module, names in exports.items() for name in names}
 
     def attribute(name: str) -> Any:

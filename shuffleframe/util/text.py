@@ -11,12 +11,12 @@ UNPREDICTABLE = (
 
 
 def percent(share: float, figures: int = 3) -> str:
-    """A share in words: 0.01923 is 1.92%."""
+    """Format a share as a percentage: 0.01923 is '1.92%'."""
     return f"{Decimal(f'{100 * share:.{figures}g}'):,f}%"
 
 
 def apart(seen: float, fair: float) -> tuple[str, str]:
-    """Two numbers, with as few decimals as show how they differ."""
+    """Format two numbers, with as few decimals as show how they differ."""
     for decimals in range(2, 9):
         if seen == fair or abs(seen - fair) >= 5 * 10**-decimals:
             break
@@ -24,7 +24,10 @@ def apart(seen: float, fair: float) -> tuple[str, str]:
 
 
 def rate(seen: float, fair: float) -> str:
-    """'2.6% of the time; fair is 1.92%', with more figures where three would look alike."""
+    """Format a rate beside the fair one: '2.6% of the time; fair is 1.92%'.
+
+    More figures are shown where three would look alike.
+    """
     shown = percent(seen), percent(fair)
     if seen != fair and shown[0] == shown[1]:
         low, high = apart(100 * seen, 100 * fair)
@@ -33,30 +36,33 @@ def rate(seen: float, fair: float) -> str:
 
 
 def about(expected: float) -> str:
-    """An expected count."""
+    """Format an expected count: 'about 2.50', or 'none'."""
     return "none" if expected < 0.005 else f"about {expected:,.{2 if expected < 10 else 0}f}"
 
 
 def ordinal(number: int) -> str:
+    """Format a number as '1st', '2nd' and so on."""
     suffixes = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number:,}{suffixes.get(number % 10, 'th')}"
 
 
 def pluralize(number: int, noun: str) -> str:
+    """Format a number with its noun: '1 card', '1,000 cards'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(words: Sequence[str]) -> str:
-    """a, b and c."""
+    """Join words as 'a, b and c'."""
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def abridged(text: str, limit: int = 600) -> str:
+    """Shorten text to `limit` characters by cutting out its middle."""
     return text if len(text) <= limit else f"{text[: limit - 50]} ... {text[-45:]}"
 
 
 def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    """Escape the control characters in `text`, so that it cannot control a terminal."""
     if text.replace("\n", "").isprintable():  # as nearly always, and a page is long
         return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
@@ -72,7 +78,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """An exception in one line."""
+    """Describe an exception in one line."""
     return abridged(f"{type(error).__name__}: {error}".removesuffix(": "))
 
 

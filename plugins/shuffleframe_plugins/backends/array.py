@@ -7,7 +7,7 @@ from shuffleframe_plugins.backends.base import IndexSequence
 
 
 class ArraySequence(IndexSequence):
-    """A list, and where in it the items start. A bare list would move them all for each draw."""
+    """A list with a moving start, so that drawing the first item moves no other."""
 
     def __init__(self, values: Iterable[int] = ()) -> None:
         self._values, self._start = list(values), 0

@@ -1,4 +1,4 @@
-"""What the hand-made sequences share."""
+"""The base class of the built-in backends."""
 
 import operator
 from collections.abc import MutableSequence
@@ -16,12 +16,12 @@ class IndexSequence(MutableSequence[int]):
         return type(self), (list(self),)
 
     def _existing(self, index: Any) -> int:
-        """The position of an item, as a list would read `index`."""
+        """Return the position of an item, reading `index` as a list would."""
         length = len(self)
         if not -length <= operator.index(index) < length:
             raise IndexError(f"no index {index} among {length} items")
         return operator.index(index) % length
 
     def _gap(self, index: int) -> int:
-        """The position at which a list would insert."""
+        """Return the position at which a list would insert."""
         return slice(index).indices(len(self))[1]

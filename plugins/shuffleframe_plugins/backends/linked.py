@@ -53,7 +53,10 @@ class LinkedList(IndexSequence):
         self._length += 1
 
     def _node(self, position: int) -> _Node:
-        """Walk from the nearer end. One past the last position is the sentinel."""
+        """Find a node by walking from the nearer end.
+
+        One past the last position is the sentinel.
+        """
         node = self._sentinel
         if position < self._length // 2:
             for _ in range(position + 1):

@@ -30,7 +30,7 @@ PLOTTED = 24
 
 
 @dataclass(frozen=True, eq=False)
-class _Scale:
+class _Classes:
     """Classes of hand: a name and a chance for each."""
 
     names: list[str]
@@ -38,8 +38,8 @@ class _Scale:
 
 
 @functools.cache
-def _shapes() -> tuple[_Scale, Array]:
-    """The shapes, commonest first, and the shape of each count of the first three suits."""
+def _shapes() -> tuple[_Classes, Array]:
+    """Return the shapes, commonest first, and the shape for any lengths of three suits."""
     ways: Counter[tuple[int, ...]] = Counter()
     suits = [(*three, 13 - sum(three)) for three in itertools.product(range(14), repeat=3)]
     shapes = [tuple(sorted(lengths, reverse=True)) for lengths in suits]
@@ -48,17 +48,17 @@ def _shapes() -> tuple[_Scale, Array]:
     ranked = [shape for shape, count in ways.most_common() if count]
     names = ["-".join(map(str, shape)) for shape in ranked]
     index = np.array([ranked.index(shape) if shape[3] >= 0 else 0 for shape in shapes])
-    return _Scale(names, np.array([ways[shape] / HANDS for shape in ranked])), index
+    return _Classes(names, np.array([ways[shape] / HANDS for shape in ranked])), index
 
 
 @functools.cache
-def _points() -> _Scale:
+def _points() -> _Classes:
     ways = np.zeros(38)
     for honours in itertools.product(range(5), repeat=4):
         if sum(honours) <= 13:
             hands = math.prod(math.comb(4, count) for count in honours)
             ways[np.dot(honours, (4, 3, 2, 1))] += hands * math.comb(36, 13 - sum(honours))
-    return _Scale(list(map(str, range(38))), ways / HANDS)
+    return _Classes(list(map(str, range(38))), ways / HANDS)
 
 
 def _sums(records: Array, values: list[int]) -> Array:
@@ -72,11 +72,11 @@ class _BridgeCheck(sf.Check):
     axis: str
 
     @abstractmethod
-    def scale(self) -> _Scale: ...
+    def scale(self) -> _Classes: ...
 
     @abstractmethod
     def classes(self, records: Array, cards: list[sf.Card]) -> Array:
-        """The class of each of the four hands of each deal."""
+        """Return the class of each of the four hands of each deal."""
 
     def skip_reason(self, look: sf.Look) -> str | None:
         layout = look.layout
@@ -137,7 +137,7 @@ class HandShapes(_BridgeCheck):
     description = "Bridge hands that are too flat or too wild."
     title, axis = "Hand shapes", "suit lengths, commonest first"
 
-    def scale(self) -> _Scale:
+    def scale(self) -> _Classes:
         return _shapes()[0]
 
     def classes(self, records: Array, cards: list[sf.Card]) -> Array:
@@ -154,7 +154,7 @@ class HighCardPoints(_BridgeCheck):
     description = "Bridge hands that are too strong or too weak, or a seat that is favoured."
     title, axis = "High-card points", "points in a hand"
 
-    def scale(self) -> _Scale:
+    def scale(self) -> _Classes:
         return _points()
 
     def classes(self, records: Array, cards: list[sf.Card]) -> Array:

@@ -66,14 +66,12 @@ class CountCheck(sf.Check):
         shown = np.flatnonzero((observed > 0) | (law.chances > 1e-4 * law.chances.max()))
         starts = np.arange(shown[0], shown[-1] + 1, (shown[-1] - shown[0]) // BARS + 1)
         labels = [f"{law.start + start:,}" for start in starts]
-        if law.exact and len(law.chances) >= look.layout.size:
-            ends = "", ""
-        else:  # the law was cut short, and its ends took what lay beyond
-            ends = (
-                "≤" * int(starts[0] == 0 < law.start - 1),
-                "+" * int(shown[-1] == len(observed) - 1),
-            )
-        labels[0], labels[-1] = ends[0] + labels[0], labels[-1] + ends[1]
+        if not law.exact or len(law.chances) < look.layout.size:
+            # The law was cut short, and its ends took what lay beyond.
+            if starts[0] == 0 and law.start > 1:
+                labels[0] = f"≤{labels[0]}"
+            if shown[-1] == len(observed) - 1:
+                labels[-1] += "+"
         return Histogram(
             title=self.name.replace("-", " ").capitalize(),
             axis=self.count.words,
@@ -87,11 +85,11 @@ def tally_counts(counts: Array, law: stats.Law) -> Tally:
     return {"histogram": law.histogram(counts), "total": np.array([counts.sum(dtype=np.int64)])}
 
 
-def judge_counts(tally: Tally, law: stats.Law, counted: str) -> list[sf.Finding]:
-    """Test the mean, and the histogram once there are two cells' worth of it."""
+def judge_counts(tally: Tally, law: stats.Law, what: str) -> list[sf.Finding]:
+    """Test the mean of a count, and its histogram once that fills two cells."""
     observed, total = tally["histogram"], int(tally["total"][0])
     records = int(observed.sum())
-    findings = [judge_mean(total, records, law, counted)]
+    findings = [judge_mean(total, records, law, what)]
     if law.exact and len(starts := stats.pool(law.chances * records)) > 1:
         observed, expected = (
             np.add.reduceat(each, starts) for each in (observed, law.chances * records)
@@ -100,27 +98,27 @@ def judge_counts(tally: Tally, law: stats.Law, counted: str) -> list[sf.Finding]
         worst = int(((observed - expected) ** 2 / expected).argmax())
         values = _span([law.start + start for start in starts], worst)
         share = rate(observed[worst] / records, expected[worst] / records)
-        summary = f"The number of {counted} was {values} {share}."
+        summary = f"The number of {what} was {values} {share}."
         findings.append(sf.Finding(summary, p_value, part="histogram", statistic=statistic, df=df))
     return findings
 
 
-def judge_mean(
-    total: int, records: int, law: stats.Law, counted: str, part: str = ""
-) -> sf.Finding:
+def judge_mean(total: int, records: int, law: stats.Law, what: str, part: str = "") -> sf.Finding:
     z, p_value = stats.sum_tails(total, records, law)
-    return sf.Finding(average(counted, total / records, law.mean), p_value, part=part, statistic=z)
+    return sf.Finding(average(what, total / records, law.mean), p_value, part=part, statistic=z)
 
 
-def average(counted: str, seen: float, fair: float) -> str:
-    return "The average number of {} was {}; fair is {}.".format(counted, *apart(seen, fair))
+def average(what: str, seen: float, fair: float) -> str:
+    return "The average number of {} was {}; fair is {}.".format(what, *apart(seen, fair))
 
 
 def _span(edges: list[int], cell: int) -> str:
     if cell == len(edges) - 1:
         return f"{edges[cell]:,} or more"
     low, high = edges[cell], edges[cell + 1] - 1
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}" if cell else f"at most {high:,}"
+    if low == high:
+        return f"{low:,}"
+    return f"{low:,} to {high:,}" if cell else f"at most {high:,}"
 
 
 def count_checks() -> list[CountCheck]:

@@ -1,4 +1,4 @@
-"""Each order is the outcome of exactly one run of Fisher-Yates, so its draws can be recovered.
+"""Recovering the draws of the one run of Fisher-Yates that gives each order.
 
 For a fair shuffle they are independent and uniform, whatever algorithm made the orders.
 `draws[i, r]` is record r's draw from 0 .. i, so the first draw is in the last row.
@@ -12,17 +12,17 @@ from shuffleframe.toolkit import aligned_like
 
 
 def downward(batch: sf.Batch) -> Array:
-    """The draws of a loop from the bottom of the deck to the top; i means no swap."""
+    """Return the draws of a loop from the bottom of the deck to the top; i means no swap."""
     return decode(batch.columns)
 
 
 def upward(batch: sf.Batch) -> Array:
-    """The draws of a loop from the top down, counted from the bottom; i means no swap."""
+    """Return the draws of a loop from the top down, counted from the bottom; i means no swap."""
     return decode(batch.columns, mirrored=True)
 
 
 def oriented(columns: Array, mirrored: bool) -> Array:
-    """A copy of some orders; if `mirrored`, with items and positions counted from the bottom."""
+    """Copy some orders; if `mirrored`, count their items and positions from the bottom."""
     copy = aligned_like(columns)
     if mirrored:
         np.subtract(len(columns) - 1, columns[::-1], out=copy)
@@ -32,7 +32,7 @@ def oriented(columns: Array, mirrored: bool) -> Array:
 
 
 def decode(columns: Array, mirrored: bool = False) -> Array:
-    """The last item names the first draw. Undo that swap among the rest, and go on."""
+    """Recover the draws from orders: the last item names the first draw; undo it, and go on."""
     from shuffleframe.toolkit import simd
 
     draws = oriented(columns, mirrored)

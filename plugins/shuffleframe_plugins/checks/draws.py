@@ -22,7 +22,7 @@ _EVENTS = ("picked the far end", "swapped at all", "picked from the far half")
 
 
 def _below(draws: Array, limits: Array) -> Array:
-    """For each row of limits, how many draws of each step are below its limit."""
+    """Count, for each row of limits, the draws of each step that are below its limit."""
     from shuffleframe.toolkit import simd
 
     counts = np.empty(limits.shape, np.uint32)
@@ -35,7 +35,7 @@ class WorstStep(sf.Check):
     description = "One step of the loop that is skipped, or that cannot reach an end of its range."
 
     def tally(self, batch: sf.Batch) -> Tally:
-        steps, limits = _watched(batch.layout.size)
+        steps, limits = _tested_steps(batch.layout.size)
         rows = steps if batch.layout.binned else slice(1, None)
         return {
             way: _below(batch.view(view)[rows], limits).astype(np.int64)
@@ -43,7 +43,7 @@ class WorstStep(sf.Check):
         }
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
-        steps, limits = _watched(look.layout.size)
+        steps, limits = _tested_steps(look.layout.size)
         chances, findings = limits / (steps + 1), []
         for way, counts in tally.items():
             cell, p_value = stats.worst_cell(counts, look.samples, chances)
@@ -57,8 +57,8 @@ class WorstStep(sf.Check):
 
 
 @functools.lru_cache(8)
-def _watched(size: int) -> tuple[Array, Array]:
-    """The steps with a choice (in a long list, those at the ends), and the limit of each event."""
+def _tested_steps(size: int) -> tuple[Array, Array]:
+    """Return the steps with a choice (in a long list, those at its ends), and their limits."""
     steps = np.arange(1, size)
     steps = steps[(steps < TABLE_LIMIT // 2) | (steps >= size - TABLE_LIMIT // 2)]
     return steps, np.array([np.ones_like(steps), steps, (steps + 1) // 2])
@@ -103,7 +103,7 @@ class ModuloDraws(sf.Check):
         return super().skip_reason(look)
 
     def _testable(self, look: sf.Look) -> Iterator[tuple[int, str]]:
-        """The scores that by now have so little skew, and such small jumps, as to be normal."""
+        """Yield the scores whose skew and jumps are by now small enough to be normal."""
         for index in range(len(BITS)):
             for way in DECODINGS:
                 _, variance, third = _score_moments(look.layout.size, way, index)
@@ -142,10 +142,12 @@ class ModuloDraws(sf.Check):
 
 @functools.lru_cache(4)
 def _limits(size: int, way: str) -> Array:
-    """A b-bit value modulo k favours the first 2^b mod k choices.
+    """Return, for each number of bits and each step, the limit of the favoured choices.
+
+    A b-bit value modulo k favours the first 2^b mod k choices.
 
     An upward loop adds its draw to the position, so as we count, its favoured choices are the
-    last; the limit then parts off the others.
+    last; the limit then marks off the others.
     """
     choices = np.arange(1, size + 1, dtype=np.uint32)
     favoured = np.array([2**bits % choices for bits in BITS])
@@ -154,7 +156,7 @@ def _limits(size: int, way: str) -> Array:
 
 @functools.lru_cache(64)
 def _score_moments(size: int, way: str, index: int) -> tuple[int, float, float]:
-    """The mean, variance and third central moment of one shuffle's score."""
+    """Return the mean, variance and third central moment of one shuffle's score."""
     below, choices = _limits(size, way)[index], np.arange(1.0, size + 1)
     spread = below * (choices - below)
     return int(below.sum()), float(spread.sum()), float(spread @ (choices - 2.0 * below))

@@ -31,7 +31,7 @@ class Drift(sf.Check):
         return super().skip_reason(look)
 
     def tally(self, batch: sf.Batch) -> Tally:
-        """`sums[count, block]` holds the sum of the count and the sum of its squares."""
+        """Sum each count and its square, block by block, in `sums[count, block]`."""
         end = batch.start + len(batch)
         sums = np.zeros((len(COUNTS), BLOCKS, 2), np.int64)
         for count, row in zip(COUNTS, sums, strict=True):

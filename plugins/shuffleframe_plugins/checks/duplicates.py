@@ -24,7 +24,7 @@ MOST_ORDERS = 2.0**90  # fingerprints vouch for no more: 128 bits, less the leve
 
 @functools.lru_cache(8)
 def possible_orders(layout: sf.Layout) -> float:
-    """One over the chance that two fair records are the same, or less."""
+    """Return one over the chance that two fair records are the same, or less."""
     if layout.hands is None:
         logarithm = layout.log_orders()
     elif layout.kinds is None:
@@ -51,7 +51,7 @@ def _log_match_odds(layout: sf.Layout) -> float:
 
 
 def _canonical(batch: sf.Batch) -> Array:
-    """The records, with each hand sorted."""
+    """Sort each hand of each record."""
     if batch.layout.ordered:
         return batch.orders
     hands = np.split(batch.orders, np.cumsum(batch.layout.hands or ())[:-1], axis=1)
@@ -59,7 +59,7 @@ def _canonical(batch: sf.Batch) -> Array:
 
 
 def expected_repeats(samples: int, orders: float) -> float:
-    """Draws, less the number of different orders among them."""
+    """Return how many of `samples` draws from so many orders should repeat an earlier one."""
     if samples < orders * 1e-4:  # where the formula below cancels to nothing
         return samples * (samples - 1) / 2 / orders
     return samples + orders * math.expm1(samples * math.log1p(-1 / orders))
@@ -127,7 +127,10 @@ def _thinned(parts: list[Array], level: int) -> Tally:
 
 
 def count_repeats(hashes: Array) -> int:
-    """Sorting one word is quick; only the orders that tie on it are compared on both."""
+    """Count the orders that repeat an earlier one.
+
+    Sorting on one hash is quick, so only the orders that tie on it are compared on both.
+    """
     ranked = np.sort(hashes[1])
     tied = ranked[1:][ranked[1:] == ranked[:-1]]
     if not len(tied):
@@ -138,7 +141,7 @@ def count_repeats(hashes: Array) -> int:
 
 
 def _words(records: Array) -> tuple[Array, Array]:
-    """Views of each record's bytes, eight at a time, and of its last eight."""
+    """View each record's bytes eight at a time, and its last eight."""
     data = np.ascontiguousarray(records).view(np.uint8)
     if data.shape[1] < 8:
         data = np.pad(data, ((0, 0), (0, 8 - data.shape[1])))
@@ -151,7 +154,7 @@ def _words(records: Array) -> tuple[Array, Array]:
 
 @sf.kernel
 def _hash(words: Array, last: Array, hashes: Array) -> None:
-    """Two chains of multiply and fold, with unrelated constants."""
+    """Hash each record twice, by two chains of multiply and fold with unrelated constants."""
     for r in range(len(words)):
         a = b = np.uint64(0)
         for k in range(words.shape[1] + 1):

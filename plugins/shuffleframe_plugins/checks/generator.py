@@ -24,7 +24,7 @@ MOST_BIRTHDAYS = 2**18
 
 @functools.lru_cache(8)
 def _triples(size: int) -> tuple[Array, Array, Array]:
-    """The steps in use, three by three; the multiplier that bins each; a shuffle's expected table.
+    """Return the steps in use, the multiplier that bins each, and one shuffle's expected table.
 
     Draws with under 32 choices are too coarse to show a lattice, so at most one triple has them.
     """
@@ -46,7 +46,7 @@ def count_triples(draws: Array) -> Array:
 
 
 def judge_triples(table: Array, size: int, samples: int) -> tuple[float, int]:
-    """Pearson's statistic, and its degrees of freedom."""
+    """Return Pearson's statistic for a table of triples, and its degrees of freedom."""
     expected = _triples(size)[2] * samples
     possible = expected > 0
     statistic = ((table - expected)[possible] ** 2 / expected[possible]).sum()
@@ -85,23 +85,25 @@ class DrawTriples(sf.Check):
 
 @functools.lru_cache(8)
 def _year(size: int) -> tuple[int, int, int]:
-    """How many leading draws make a birthday, the days in a year, and how many to compare."""
+    """Return the draws that make a birthday, the days in a year, and how many to compare."""
     digits = max(count for count in range(1, min(size, 21)) if math.perm(size, count) < 2**63)
     days = math.perm(size, digits)
     return digits, days, min(MOST_BIRTHDAYS, int((8 * days) ** (1 / 3)))
 
 
 def birthdays(draws: Array, start: int = 0) -> Array:
-    """Each record's leading draws, as one number; none past those that are compared."""
+    """Read each record's leading draws as one number, for as many records as are compared."""
     digits, _, most = _year(len(draws))
     days = np.zeros(len(draws[0, : max(most - start, 0)]), np.int64)
-    for step in range(len(draws) - 1, len(draws) - 1 - digits, -1) if len(days) else ():
+    if not len(days):
+        return days
+    for step in range(len(draws) - 1, len(draws) - 1 - digits, -1):
         days = days * (step + 1) + draws[step, : len(days)]
     return days
 
 
 def equal_spacings(days: Array, size: int) -> tuple[int, float]:
-    """How many gaps between sorted birthdays repeat another, and the mean of that Poisson count."""
+    """Count the gaps between sorted birthdays that repeat another, and give the fair mean."""
     gaps = np.sort(np.diff(np.sort(days)))
     return int((gaps[1:] == gaps[:-1]).sum()), len(days) ** 3 / 4 / _year(size)[1]
 

@@ -46,7 +46,7 @@ Links = Callable[[sf.Layout], Iterator[Link]]
 
 
 def cards_of(layout: sf.Layout) -> list[sf.Card]:
-    """The card that each value stands for; none if the items are not cards."""
+    """Return the card that each value stands for; none if the items are not cards."""
     try:
         return [sf.Card.parse(label) for label in layout.labels or ()]
     except sf.UsageError:
@@ -58,22 +58,23 @@ def _hands(layout: sf.Layout) -> tuple[int, ...]:
 
 
 @functools.lru_cache(8)
-def _mates(layout: sf.Layout) -> Array:
-    """The pairs of places that lie in one hand."""
+def _pairs_in_a_hand(layout: sf.Layout) -> Array:
+    """Return the pairs of places that lie in one hand."""
     hand = np.repeat(np.arange(len(_hands(layout))), _hands(layout))
     return np.ascontiguousarray(np.argwhere(np.triu(hand[:, None] == hand, 1)))
 
 
 def _in_one_hand(layout: sf.Layout) -> Iterator[Link]:
-    values, mates, cards = np.arange(len(layout.copies())), _mates(layout), cards_of(layout)
+    values, cards = np.arange(len(layout.copies())), cards_of(layout)
+    pairs = _pairs_in_a_hand(layout)
     among = "among those drawn" if len(_hands(layout)) == 1 else "within a hand"
     if layout.kinds:
-        yield Link("identical", f"identical pairs {among}", mates, values[:, None] == values)
+        yield Link("identical", f"identical pairs {among}", pairs, values[:, None] == values)
     near = abs(values[:, None] - values) == 1
-    yield Link("neighbours", f"pairs {among} that are neighbours in the pool", mates, near)
+    yield Link("neighbours", f"pairs {among} that are neighbours in the pool", pairs, near)
     for part in ("rank", "suit") if cards else ():
         faces = np.array([str(getattr(card, part)) for card in cards])
-        yield Link(part, f"pairs of one {part} {among}", mates, faces[:, None] == faces)
+        yield Link(part, f"pairs of one {part} {among}", pairs, faces[:, None] == faces)
 
 
 def _leanings(layout: sf.Layout) -> Iterator[Link]:
@@ -111,9 +112,9 @@ class _LinkCheck(sf.Check):
             return f"needs a pool of at most {TABLE_LIMIT} items"
         if look.samples < LEAST_RECORDS:
             return f"needs {LEAST_RECORDS} records"
-        return self._unfit(look.layout)
+        return self._layout_skip_reason(look.layout)
 
-    def _unfit(self, layout: sf.Layout) -> str | None:
+    def _layout_skip_reason(self, layout: sf.Layout) -> str | None:
         return None if _laws(self._links, layout) else "what it counts cannot vary here"
 
     def tally(self, batch: sf.Batch) -> Tally:
@@ -143,14 +144,14 @@ class Together(_LinkCheck):
     def __init__(self) -> None:
         super().__init__(_in_one_hand)
 
-    def _unfit(self, layout: sf.Layout) -> str | None:
+    def _layout_skip_reason(self, layout: sf.Layout) -> str | None:
         if not 0 < sum(math.comb(hand, 2) for hand in _hands(layout)) <= MOST_PAIRS:
             return "needs hands of 2 to 64 items"
-        return super()._unfit(layout)
+        return super()._layout_skip_reason(layout)
 
     def tally(self, batch: sf.Batch) -> Tally:
         table = np.zeros((len(batch.layout.copies()),) * 2, np.int64)
-        _count_pairs(batch.orders, _mates(batch.layout), table)
+        _count_pairs(batch.orders, _pairs_in_a_hand(batch.layout), table)
         totals = [(table * link.linked).sum() for link, _ in _laws(self._links, batch.layout)]
         return {"totals": np.array(totals), "table": table}
 
@@ -160,7 +161,7 @@ class Together(_LinkCheck):
             return findings
         first, second = np.triu_indices(layout.size, 1)
         counts = (tally["table"] + tally["table"].T)[first, second]
-        chance = len(_mates(layout)) / len(counts)
+        chance = len(_pairs_in_a_hand(layout)) / len(counts)
         cell, p_value = stats.worst_cell(counts, look.samples, chance)
         pair = f"{layout.label(first[cell])} and {layout.label(second[cell])}"
         summary = sentence(f"{pair} came together {rate(counts[cell] / look.samples, chance)}.")

@@ -41,14 +41,14 @@ def _finding(openings: list[Opening], layout: sf.Layout, part: str, kind: str) -
 
 
 def most_alike(openings: list[Opening], layout: sf.Layout) -> tuple[int, int]:
-    """How many records of each opening are compared, and the most openings that agree on them."""
+    """Return how many records of each opening are compared, and the most openings that agree."""
     records = min(*map(len, openings), math.ceil(SURE / min(_likeliest(layout), -1e-9)))
     alike = Counter(tuple(map(tuple, opening[:records])) for opening in openings)
     return records, max(alike.values())
 
 
 def _likeliest(layout: sf.Layout) -> float:
-    """The logarithm of the chance of the likeliest record: each item of the commonest kind left."""
+    """Return the log of the likeliest record's chance: each item is of the commonest kind left."""
     left = np.sort(np.concatenate([np.arange(1, copies + 1) for copies in _repeated(layout)]))
     ways = np.log(left[::-1][: layout.width]).sum()
     ways += sum(math.lgamma(hand + 1) for hand in layout.hands or ())  # each in any order

@@ -60,7 +60,7 @@ class Neighbours(sf.Check):
 
 
 @dataclass(frozen=True, eq=False)
-class _Bond:
+class _Closeness:
     """Pairs of cells that start side by side, and a way in which they may stay together."""
 
     part: str
@@ -70,7 +70,7 @@ class _Bond:
 
 
 @functools.lru_cache(8)
-def _bonds(rows: int, columns: int) -> list[_Bond]:
+def _kinds_of_closeness(rows: int, columns: int) -> list[_Closeness]:
     size = rows * columns
     cells = np.arange(size).reshape(rows, columns)
     across = np.array([cells[:, :-1].ravel(), cells[:, 1:].ravel()])
@@ -86,7 +86,7 @@ def _bonds(rows: int, columns: int) -> list[_Bond]:
         ("touching", "side by side", both, graph(both)),
     ]
     return [
-        _Bond(part, words, pairs, stats.overlap_moments(graph(pairs), after))
+        _Closeness(part, words, pairs, stats.overlap_moments(graph(pairs), after))
         for part, words, pairs, after in ways
     ]
 
@@ -104,34 +104,34 @@ class GridTogether(sf.Check):
         assert batch.layout.shape
         row, column = np.divmod(batch.positions.astype(np.int32), batch.layout.shape[1])
         tally = {}
-        for bond in _bonds(*batch.layout.shape):
-            rise, run = (abs(axis[bond.pairs[0]] - axis[bond.pairs[1]]) for axis in (row, column))
+        for kind in _kinds_of_closeness(*batch.layout.shape):
+            rise, run = (abs(axis[kind.pairs[0]] - axis[kind.pairs[1]]) for axis in (row, column))
             together = (
                 rise + run == 1
-                if bond.part == "touching"
-                else (rise if bond.part == "row" else run) == 0
+                if kind.part == "touching"
+                else (rise if kind.part == "row" else run) == 0
             )
-            tally[bond.part] = together.sum(axis=1)
+            tally[kind.part] = together.sum(axis=1)
         return tally
 
     def judge(self, tally: Tally, look: sf.Look) -> list[sf.Finding]:
         assert look.layout.shape
         findings = []
-        for bond in _bonds(*look.layout.shape):
-            counts = tally[bond.part]
-            chance = bond.moments[0] / len(counts)
-            if look.samples * bond.moments[1] >= LEAST_TERMS:
+        for kind in _kinds_of_closeness(*look.layout.shape):
+            counts = tally[kind.part]
+            chance = kind.moments[0] / len(counts)
+            if look.samples * kind.moments[1] >= LEAST_TERMS:
                 often = rate(counts.mean() / look.samples, chance)
-                summary = f"Cells that started side by side ended {bond.words} {often}."
+                summary = f"Cells that started side by side ended {kind.words} {often}."
                 findings.append(
-                    _normal(summary, counts.sum(), look.samples, bond.moments, bond.part)
+                    _normal(summary, counts.sum(), look.samples, kind.moments, kind.part)
                 )
             cell, p_value = stats.worst_cell(counts, look.samples, chance)
-            pair = " and ".join(map(look.layout.label, bond.pairs[:, cell]))
-            summary = f"{pair} ended {bond.words} {rate(counts[cell] / look.samples, chance)}."
+            pair = " and ".join(map(look.layout.label, kind.pairs[:, cell]))
+            summary = f"{pair} ended {kind.words} {rate(counts[cell] / look.samples, chance)}."
             findings.append(
                 sf.Finding(
-                    sentence(summary), p_value, part=f"{bond.part}-pair", statistic=counts[cell]
+                    sentence(summary), p_value, part=f"{kind.part}-pair", statistic=counts[cell]
                 )
             )
         return findings

@@ -58,7 +58,7 @@ def _names(layout: sf.Layout) -> list[str]:
 
 
 def _ranks(columns: Array) -> Array:
-    """Each order's place in lexicographic order, from its Lehmer code."""
+    """Return each order's place in lexicographic order, from its Lehmer code."""
     ranks = np.zeros(columns.shape[1], np.int64)
     for i, column in enumerate(columns):
         ranks = ranks * (len(columns) - i) + (columns[i:] < column).sum(axis=0, dtype=np.uint8)

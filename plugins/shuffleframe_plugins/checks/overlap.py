@@ -21,7 +21,7 @@ from shuffleframe_plugins.checks.tables import MARGIN
 
 
 def _overlaps(records: Array, hand: Array) -> Array:
-    """For each record but the first: its matches with the last, anywhere and in the same hand."""
+    """Count each record's matches with the one before, anywhere and in the same hand."""
     counts = np.zeros((2, len(records) - 1), np.int64)
     _count_matches(records, hand, np.zeros(int(records.max()) + 1, np.int32), counts)
     return counts
@@ -42,7 +42,7 @@ def _hypergeometric(size: int, drawn: int) -> stats.Law:
 
 @functools.lru_cache(8)
 def _laws(layout: sf.Layout) -> dict[int, stats.Law]:
-    """The law of each row of `_overlaps` that can vary, and says something of its own."""
+    """Return the law of each row of `_overlaps` that can vary and is not the same as the other."""
     hands, laws = np.array(layout.hands), {}
     if not layout.binned:
         match = float((layout.copies() ** 2).sum()) / layout.size**2
@@ -71,12 +71,12 @@ class SerialOverlap(sf.Check):
         return _tally(batch.orders, _hand_of_each_place(batch.layout), batch.start)
 
     def merge(self, *tallies: Tally) -> Tally:
-        seams = [
+        boundaries = [
             _tally(np.array([a["ends"][1], b["ends"][0]]), a["hand"], int(b["start"][0]) - 1)
             for a, b in itertools.pairwise(tallies)
         ]
         return tallies[0] | {
-            "totals": np.sum([each["totals"] for each in (*tallies, *seams)], axis=0),
+            "totals": np.sum([each["totals"] for each in (*tallies, *boundaries)], axis=0),
             "ends": np.array([tallies[0]["ends"][0], tallies[-1]["ends"][1]]),
         }
 
@@ -84,12 +84,14 @@ class SerialOverlap(sf.Check):
         layout, findings = look.layout, []
         place = "position" if layout.ordered else "hand"
         for row, law in _laws(layout).items():
-            words = f"matches with the record before{f', in the same {place},' * row}"
+            part, words = "", "matches with the record before"
+            if row:
+                part, words = place, f"{words}, in the same {place},"
             halves = tally["totals"][row].tolist()
             sums = [(sum(halves), look.samples - 1)]
             if layout.kinds:
                 sums = [(halves[0], look.samples // 2), (halves[1], (look.samples - 1) // 2)]
-            tried = [judge_mean(*each, law, words, place * row) for each in sums]
+            tried = [judge_mean(*each, law, words, part) for each in sums]
             worst = min(tried, key=lambda finding: finding.p_value or 0)
             p_value = min(1, (worst.p_value or 0) * len(tried))
             findings.append(replace(worst, p_value=p_value, margin=MARGIN))

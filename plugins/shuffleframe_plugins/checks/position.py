@@ -29,21 +29,21 @@ class Axis:
         return cls(edges, np.add.reduceat(sizes, edges[:-1]))
 
     def bins(self) -> Array:
-        """The bin of each thing."""
+        """Return the bin of each thing."""
         return np.repeat(np.arange(len(self.sizes), dtype=np.uint32), np.diff(self.edges))
 
     def span(self, index: int) -> tuple[int, int]:
         return int(self.edges[index]), int(self.edges[index + 1]) - 1
 
     def coarser(self) -> tuple["Axis", Array]:
-        """The axis as it is drawn, and where its bins start among these."""
+        """Return the axis as it is drawn, and where its bins start among these."""
         drawn = Axis.over(self.sizes, DRAWN_LIMIT)
         return Axis(self.edges[drawn.edges], drawn.sizes), drawn.edges[:-1]
 
 
 @functools.lru_cache(8)
 def axes(layout: sf.Layout) -> tuple[Axis, Axis, Array, Array]:
-    """The rows and columns, the row of each value in a record, and the column of each place."""
+    """Return the rows and columns, the row of each value, and the column of each place."""
     places, drawn = layout.places(), len(layout.hands or range(layout.size))
     rows, columns = Axis.over(layout.copies(), TABLE_LIMIT), Axis.over(places[:drawn], TABLE_LIMIT)
     if drawn < len(places):  # "not drawn" shares no bin
@@ -61,7 +61,7 @@ class Position(sf.Check):
         return "needs several positions or hands" if len(look.layout.hands or ()) == 1 else None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        if views.pairs_pay(batch):
+        if views.pair_tables_are_cheap(batch):
             return {"table": batch.view(views.places_and_successors)[0].T}
         rows, columns, row_of, column_of = axes(batch.layout)
         table = np.zeros((len(columns.sizes), len(rows.sizes)), np.int64)
@@ -118,9 +118,11 @@ def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
     cell, p_value = stats.worst_cell(table[:, :seen], trials, chances)
     row, column = divmod(cell, seen)
     each_copy = not look.layout.binned and min(rows.sizes[row], columns.sizes[column]) > 1
+    items = _items(look.layout, *rows.span(row))
+    if each_copy and look.layout.kinds:
+        items = f"A given copy of {items}"
     summary = (
-        f"{'A given copy of ' * bool(each_copy and look.layout.kinds)}"
-        f"{_items(look.layout, *rows.span(row))} {_landed(look.layout, *columns.span(column))} "
+        f"{items} {_landed(look.layout, *columns.span(column))} "
         f"{_rate(table[row, column], rows.sizes[row], columns.sizes[column], look)}."
     )
     worst = sf.Finding(
@@ -131,13 +133,13 @@ def judge_table(table: Array, look: sf.Look) -> list[sf.Finding]:
         bound=stats.error_bound(table, *margins, look.alpha),
         bound_on=_event(look.layout),
     )
-    if not _filled(rows, columns, look):
+    if not _has_enough_counts(rows, columns, look):
         return [worst]
     return [*chi_square("", *stats.pearson(table, *margins), summary), worst]
 
 
-def _filled(rows: Axis, columns: Axis, look: sf.Look) -> bool:
-    """Whether the table's chi-square law holds far enough into its tail."""
+def _has_enough_counts(rows: Axis, columns: Axis, look: sf.Look) -> bool:
+    """Return whether the table's chi-square law holds far enough into its tail."""
     layout = look.layout
     if layout.hands is None:
         filled = look.samples * layout.size >= 20 * BINS**2
@@ -158,7 +160,8 @@ def _landed(layout: sf.Layout, first: int, last: int) -> str:
     if layout.hands and len(layout.hands) == 1:
         return "was drawn" if not layout.binned else "were drawn"
     if not layout.ordered:
-        return f"went to {layout.hand(first)}" + f" to {layout.hand(last)}" * (first != last)
+        span = "" if first == last else f" to {layout.hand(last)}"
+        return f"went to {layout.hand(first)}{span}"
     if first != last:
         return f"came {ordinal(first + 1)} to {ordinal(last + 1)}"
     if layout.shape:
@@ -168,7 +171,7 @@ def _landed(layout: sf.Layout, first: int, last: int) -> str:
 
 
 def _rate(count: int, items: int, places: int, look: sf.Look) -> str:
-    """How often one position held such an item, or else how often such an item got there."""
+    """Say how often one position held such an item, or else how often such an item got there."""
     per, fair = (1, items) if places == 1 else (items, places)
     return rate(count / (per * look.samples), fair / look.layout.size)
 

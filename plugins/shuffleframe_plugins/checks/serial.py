@@ -47,7 +47,7 @@ class Serial(sf.Check):
 
 
 def _compare(before: Array, after: Array, inverse: Array) -> Tally:
-    """Tally the shuffles that lead from each of `before` to its `after`, of this `inverse`."""
+    """Tally the shuffles that lead from each of `before` to its `after`, whose inverse is given."""
     _count_threads(before, inverse, rising := np.empty(len(before), np.uint32))
     counts = tally_counts(rising, stats.rising_sequences(before.shape[1]))
     return {**counts, "kept": np.array([_count_kept(before.ravel(), after.ravel())])}

@@ -15,14 +15,14 @@ LEAST_RECORDS = 30  # in a sum, so that values too rare to be simulated do not m
 
 @functools.lru_cache(2)
 def fair_records(layout: sf.Layout) -> Array:
-    """Always the same ones, so that a verdict does not depend on them."""
+    """Deal fair records: always the same ones, so that a verdict does not depend on them."""
     pool = np.array(layout.kinds or range(layout.size), layout.dtype)
     orders = np.random.default_rng(0).permuted(np.tile(pool, (DEALS, 1)), axis=1)
     return np.ascontiguousarray(orders[:, : layout.width])
 
 
 def simulated_law(counts: Array, mean: float) -> stats.Law | None:
-    """The law of `counts`, tilted to their exact mean; None if they never vary.
+    """Return the law of `counts`, tilted to their exact mean; None if they never vary.
 
     Untilted, the error in its mean would fail any log that is longer than the simulation.
     """

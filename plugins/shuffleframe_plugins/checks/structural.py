@@ -10,7 +10,7 @@ import shuffleframe as sf
 
 
 def _rounds(subject: sf.Subject) -> int:
-    """How many shuffles to try: more of a small deck, where a fault can hide by luck."""
+    """Choose how many shuffles to try: more of a small deck, where a fault can hide by luck."""
     return max(1, min(32, 512 // subject.layout.size))
 
 
@@ -18,18 +18,18 @@ def _difference(found: Sequence[Any], wanted: Sequence[Any]) -> str | None:
     """Say where two orders first differ, if they do."""
     if len(found) != len(wanted):
         return f"it held {len(found):,} items, not {len(wanted):,}"
-    for position, (held, due) in enumerate(zip(found, wanted, strict=True)):
-        if held != due:
-            return f"position {position} held {held}, not {due}"
+    for position, (held, expected) in enumerate(zip(found, wanted, strict=True)):
+        if held != expected:
+            return f"position {position} held {held}, not {expected}"
     return None
 
 
 def _read(stored: MutableSequence[int]) -> list[int]:
-    """What a sequence holds. A broken one may never end."""
+    """Read a sequence to just past its length, since a broken one may never end."""
     return list(islice(stored, len(stored) + 1))
 
 
-def _verdict(fault: str | None, lead: str, success: str) -> list[sf.Finding]:
+def _findings(fault: str | None, lead: str, success: str) -> list[sf.Finding]:
     return [sf.Finding(f"{lead} {fault}." if fault else success, broken=bool(fault))]
 
 
@@ -47,7 +47,7 @@ class FactoryOrder(sf.StructuralCheck):
         if not fault and (len(deck), str(deck.peek_top())) != (len(wanted), "AC"):
             fault = f"the size was {len(deck)} and the top card {deck.peek_top()}"
         fault = fault or _difference(list(sf.Deck.of(range(size), backend)), range(size))
-        return _verdict(fault, "In a new deck,", "A new deck is complete and in factory order.")
+        return _findings(fault, "In a new deck,", "A new deck is complete and in factory order.")
 
 
 class SequenceContract(sf.StructuralCheck):
@@ -58,12 +58,12 @@ class SequenceContract(sf.StructuralCheck):
         size = min(subject.layout.size, 1024)  # each step compares the whole sequence
         stored, model = backend.factory(list(range(size))), list(range(size))
         for step, operate in self._steps(size):
-            got, due = operate(stored), operate(model)
+            got, wanted = operate(stored), operate(model)
             fault = _difference(_read(stored), model)
-            if got != due or len(stored) != len(model):
-                fault = f"it gave {got} and had length {len(stored)}, not {due} and {len(model)}"
+            if got != wanted or len(stored) != len(model):
+                fault = f"it gave {got} and had length {len(stored)}, not {wanted} and {len(model)}"
             if fault:
-                return _verdict(fault, f"After {step},", "")
+                return _findings(fault, f"After {step},", "")
         return [sf.Finding("It reads, writes, inserts and deletes as a list does.")]
 
     def _steps(self, size: int) -> Iterator[tuple[str, Callable[[MutableSequence[int]], Any]]]:
@@ -83,12 +83,12 @@ class IndependentCopies(sf.StructuralCheck):
 
     def inspect(self, subject: sf.Subject, backend: sf.Backend) -> list[sf.Finding]:
         deck = sf.Deck.of(range(subject.layout.size), backend)
-        before, twin = list(deck), deck.copy()
-        if fault := _difference(list(twin), before):
-            return _verdict(fault, "In a copy,", "")
-        twin.shuffle(lambda cards, rng: cards.reverse())
+        before, copy = list(deck), deck.copy()
+        if fault := _difference(list(copy), before):
+            return _findings(fault, "In a copy,", "")
+        copy.shuffle(lambda cards, rng: cards.reverse())
         fault = _difference(list(deck), before) or self._shared(backend)
-        return _verdict(fault, "After a change to its copy,", "A copy changes on its own.")
+        return _findings(fault, "After a change to its copy,", "A copy changes on its own.")
 
     def _shared(self, backend: sf.Backend) -> str | None:
         """Write to a second sequence, and to the backend's own copy if it makes them."""
@@ -113,7 +113,7 @@ class SameOrder(sf.StructuralCheck):
             deck.shuffle(_rearranger(order))
             model = [model[index] for index in order]
             if fault := _difference(list(deck), model) or _difference([deck.peek_top()], model[:1]):
-                return _verdict(fault, "After a shuffle,", "")
+                return _findings(fault, "After a shuffle,", "")
         return [sf.Finding("The same shuffles leave every card where they do in a plain list.")]
 
 
@@ -136,7 +136,7 @@ class GridShape(sf.StructuralCheck):
         fault = _difference(sorted(cell for row in board for cell in row), range(rows * columns))
         if [len(row) for row in board] != [columns] * rows:
             fault = f"it was no longer {rows}x{columns}"
-        return _verdict(fault, "After a shuffle and a swap,", f"The grid stays {rows}x{columns}.")
+        return _findings(fault, "After a shuffle and a swap,", f"The grid stays {rows}x{columns}.")
 
 
 class Deterministic(sf.StructuralCheck):
@@ -153,4 +153,4 @@ class Deterministic(sf.StructuralCheck):
             orders.add(tuple(deck))
         fault = f"gave {len(orders)} different orders in {tries} tries" if len(orders) > 1 else None
         success = f"It gave the same order in all {tries} tries."
-        return _verdict(fault, "The shuffle is meant to be deterministic, but", success)
+        return _findings(fault, "The shuffle is meant to be deterministic, but", success)

@@ -15,7 +15,7 @@ def chi_square_applies(look: sf.Look) -> bool:
 
 
 def chi_square(part: str, statistic: float, df: int, example: str) -> list[sf.Finding]:
-    """The finding for a chi-square statistic; none if it has no degrees of freedom."""
+    """Return the finding for a chi-square statistic; none if it has no degrees of freedom."""
     if not df:
         return []
     summary = f"The furthest from fair: {example}"

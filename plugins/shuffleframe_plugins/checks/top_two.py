@@ -14,7 +14,7 @@ from shuffleframe_plugins.checks.tables import PairTable
 
 
 class TopTwo(PairTable):
-    """One shuffle fills one cell, so this table is a plain multinomial."""
+    """The table of first card by second: a plain multinomial, as one shuffle fills one cell."""
 
     name = "top-two"
     description = "A first and second card that come together too often or too rarely."
@@ -43,7 +43,7 @@ class TopTwo(PairTable):
 
 @functools.lru_cache(8)
 def _ranks(layout: sf.Layout) -> Array:
-    """The rank of each value in a record. Items that are no cards are each a rank of their own."""
+    """Return the rank of each value in a record. Items that are not cards each have their own."""
     try:
         return np.array([sf.Card.parse(label).rank - 1 for label in layout.labels or ("",)])
     except sf.UsageError:

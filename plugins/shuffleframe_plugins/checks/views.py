@@ -14,7 +14,7 @@ def fixed_points(batch: sf.Batch) -> Array:
 
 
 def cycles(batch: sf.Batch) -> Array:
-    """A step of Fisher-Yates that swaps a card with itself closes a cycle."""
+    """Count each order's cycles: the steps of Fisher-Yates that swap a card with itself."""
     return _per_record(batch.view(decoding.downward), _count_in_place)
 
 
@@ -27,28 +27,28 @@ def rising_sequences(batch: sf.Batch) -> Array:
 
 
 def _per_record(columns: Array, count: Callable[[Array, Array], None], start: int = 0) -> Array:
-    """Counters are bytes where those will do, so that many records share a vector."""
+    """Run a counting kernel, with byte counters where those will do so that it vectorises well."""
     counts = np.full(columns.shape[1], start, np.uint8 if len(columns) < 256 else np.uint32)
     count(columns, counts)
     return counts
 
 
 def successors(batch: sf.Batch) -> Array:
-    """`table[a, b]` counts b right after a. The last row and column are the deck's two ends."""
-    if pairs_pay(batch):
+    """Count b right after a in `table[a, b]`. The last row and column are the deck's two ends."""
+    if pair_tables_are_cheap(batch):
         return batch.view(places_and_successors)[1]
     table = np.zeros((len(batch.layout.copies()) + 1,) * 2, np.uint32)
     _count_successors(batch.orders, table)
     return table.astype(np.int64)
 
 
-def pairs_pay(batch: sf.Batch) -> bool:
-    """Whether a table of pairs for each position is small beside the records that fill it."""
+def pair_tables_are_cheap(batch: sf.Batch) -> bool:
+    """Return whether a table of pairs for each position is small beside the batch."""
     return batch.layout.whole and batch.layout.size**2 <= min(len(batch) // 4, 2**16)
 
 
 def places_and_successors(batch: sf.Batch) -> tuple[Array, Array]:
-    """`places[i, a]` counts a at position i. One count of each pair of neighbours gives both."""
+    """Count a at position i in `places[i, a]`, and the successors, in one pass over neighbours."""
     size = batch.layout.size
     places, table = np.zeros((size, size), np.int64), np.zeros((size + 1,) * 2, np.int64)
     _count_neighbours(batch.columns, places, table)
@@ -58,14 +58,14 @@ def places_and_successors(batch: sf.Batch) -> tuple[Array, Array]:
 
 
 def top_two(batch: sf.Batch) -> Array:
-    """`table[a, b]` counts the records that begin with a and then b."""
+    """Count the records that begin with a and then b, in `table[a, b]`."""
     table = np.zeros((len(batch.layout.copies()),) * 2, np.int64)
     _count_pairs(batch.columns[0], batch.columns[1], table)
     return table
 
 
 def above(batch: sf.Batch) -> Array:
-    """`table[a, b]`, for a < b, counts the records in which a is above b."""
+    """Count the records in which a is above b, in `table[a, b]` for a < b."""
     from shuffleframe.toolkit import simd
 
     table = np.zeros((batch.layout.size,) * 2, np.int64)

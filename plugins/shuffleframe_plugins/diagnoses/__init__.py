@@ -4,7 +4,7 @@ from importlib import import_module
 
 import shuffleframe as sf
 
-# The surest first: each may take it that those above it did not fit.
+# The surest first: each may assume that those above it did not fit.
 _ORDER = [
     ("not-a-permutation", "patterns", "Cards are lost, duplicated or invented."),
     ("unchanged", "reference", "An exact order was expected, and nothing moved."),
@@ -34,7 +34,7 @@ _ORDER = [
     ("parity", "patterns", "Orders that are an even, or an odd, number of swaps away prevail."),
 ]
 
-# Those that read no sample of shuffles, and so can speak where no statistic of one has failed.
+# Those that need no sample of shuffles, and so also run when only a structural check failed.
 _UNSAMPLED = {"not-a-permutation", "unchanged", "in-out-swapped", "inverse", "upside-down"}
 # Those that a wrong guess at the start cannot mislead: they compare shuffles with each other,
 # or fit a pattern so closely that only the true start gives it.
@@ -44,7 +44,7 @@ _ANY_RECORD = {"constant"}
 
 
 class _BuiltIn(sf.Diagnosis):
-    """Runs the function of its name in a module that is imported only after a failure."""
+    """A diagnosis that runs the function of its name, which is imported only after a failure."""
 
     def __init__(self, rank: int, name: str, module: str, description: str) -> None:
         self.rank, self.name, self._module, self.description = rank, name, module, description

@@ -1,6 +1,7 @@
-"""Sorting with a comparison that flips a coin: the result is a portrait of the sort.
+"""Sorting with a comparison that flips a coin.
 
-So the sorts that languages use are simulated, and their tables compared with the one seen.
+Each sort leaves its own pattern, so the sorts that languages use are simulated, and their tables
+compared with the one seen.
 """
 
 import functools
@@ -27,7 +28,7 @@ def _python_sort(items: list[int], smaller: Coin) -> list[int]:
 
 
 def _binary_insertion(items: list[int], smaller: Coin) -> list[int]:
-    """Timsort's way with a short list: find a run, then insert the rest by bisection."""
+    """Sort as Timsort does a short list: find a run, then insert the rest by bisection."""
     run, falling = 2, smaller()
     while run < len(items) and smaller() == falling:
         run += 1

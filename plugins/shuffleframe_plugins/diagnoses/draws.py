@@ -26,12 +26,12 @@ Model = tuple[str, Array]  # in words; and `weights[i, j]` for choice j of the s
 
 
 def _choices(size: int) -> tuple[Array, Array]:
-    """The number of choices of each step, as a column, and each choice, as a row."""
+    """Return the number of choices of each step, as a column, and each choice, as a row."""
     return np.arange(1, size + 1)[:, None], np.arange(size)[None, :]
 
 
-def _best(seen: Profile, models: Iterable[Model]) -> tuple[str, str] | None:
-    """The model and reading that fit best, if they account for all that is amiss."""
+def _best_model(seen: Profile, models: Iterable[Model]) -> tuple[str, str] | None:
+    """Find the model and reading that fit best, if they account for the whole bias."""
     if "draws" not in seen.tallies or seen.size < 3:
         return None
     k, j = _choices(seen.size)
@@ -59,7 +59,7 @@ def _best(seen: Profile, models: Iterable[Model]) -> tuple[str, str] | None:
 
 
 def _smooth_gain(excess: Array, fair: Array, steps: Array, picks: Array) -> float:
-    """What a mere lean explains, in the best reading. Most weak shuffles give their draws one."""
+    """Return how much a smooth trend in the draws explains, as most weak shuffles have one."""
     along, late = (picks + 0.5) / (steps + 1) - 0.5, steps / steps.max()
     shapes = np.array([along, along * late, along**2, along**3, picks == 0, picks == steps], float)
     shapes -= [(np.bincount(steps, shape) / np.bincount(steps))[steps] for shape in shapes]
@@ -68,17 +68,19 @@ def _smooth_gain(excess: Array, fair: Array, steps: Array, picks: Array) -> floa
 
 
 def _accounts_for(seen: Profile, explained: float) -> bool:
-    """No statistic can stand further out than the whole model does, but for chance."""
+    """Return whether the model explains as much as the strongest anomaly, allowing for chance."""
     return math.sqrt(seen.strongest()) < 1.1 * math.sqrt(explained) + 3
 
 
-def _named(name: str, found: tuple[str, str] | None) -> list[sf.Cause]:
+def _cause_if_found(name: str, found: tuple[str, str] | None) -> list[sf.Cause]:
     return cause(name, f"Read as {found[1]}, {found[0]}.") if found else []
 
 
 def off_by_one(case: sf.Case) -> list[sf.Cause]:
     seen = case.view(profile)
-    return _stuck_ends(seen) or _named("off-by-one", _best(seen, _short_ranges(seen.size)))
+    return _stuck_ends(seen) or _cause_if_found(
+        "off-by-one", _best_model(seen, _short_ranges(seen.size))
+    )
 
 
 def _short_ranges(size: int) -> Iterator[Model]:
@@ -92,7 +94,7 @@ def _short_ranges(size: int) -> Iterator[Model]:
 
 
 def _stuck_ends(seen: Profile) -> list[sf.Cause]:
-    """An item at an end that never moves, while those between mix well."""
+    """Detect an item at an end that never moves, while those between mix well."""
     still = np.flatnonzero((seen.orders == np.arange(seen.size)).all(axis=0)).tolist()
     ends = [word for word, item in [("first", 0), ("last", seen.size - 1)] if item in still]
     sure = len(seen.orders) * math.log10(seen.size) >= 9
@@ -106,7 +108,7 @@ def _stuck_ends(seen: Profile) -> list[sf.Cause]:
 
 def rounded_index(case: sf.Case) -> list[sf.Cause]:
     seen = case.view(profile)
-    return _named("rounded-index", _best(seen, _roundings(seen.size)))
+    return _cause_if_found("rounded-index", _best_model(seen, _roundings(seen.size)))
 
 
 def _roundings(size: int) -> Iterator[Model]:
@@ -124,13 +126,15 @@ def _roundings(size: int) -> Iterator[Model]:
 
 def modulo_bias(case: sf.Case) -> list[sf.Cause]:
     seen = case.view(profile)
-    found = _best(seen, _reductions(seen.size)) if "draws" in seen.tallies else _long_modulo(seen)
+    found = (
+        _best_model(seen, _reductions(seen.size)) if "draws" in seen.tallies else _long_modulo(seen)
+    )
     rise = (seen.orders.max(axis=0).astype(int) - np.arange(seen.size)).max()
     if found and rise < min(seen.size - 2, 128):
         return []  # a buffer of 16 gives the orders that 4-bit numbers would, and is far likelier
     if found and could_be_naive(case):
         return []  # in a short log, its decoded draws lean just as a modulo's do
-    return _named("modulo-bias", found)
+    return _cause_if_found("modulo-bias", found)
 
 
 def _reductions(size: int) -> Iterator[Model]:
@@ -144,7 +148,7 @@ def _reductions(size: int) -> Iterator[Model]:
 
 
 def _long_modulo(seen: Profile) -> tuple[str, str] | None:
-    """With no table of choices: are the favoured ones made just as often as they would be?"""
+    """Detect modulo bias with no table of choices, from how often the favoured ones are made."""
     orders = seen.orders[: max(2**20 // seen.size, 1)]
     k = np.arange(1, seen.size + 1, dtype=np.uint32)[:, None]
     scores = {values: _modulo_score(k, values, len(orders)) for values in (2**8, 2**15, 2**16)}
@@ -157,7 +161,7 @@ def _long_modulo(seen: Profile) -> tuple[str, str] | None:
 
 
 def _modulo_score(k: Array, values: int, records: int) -> Callable[[Array], bool]:
-    """A test of whether some draws are `values` equally likely numbers modulo k."""
+    """Make a test of whether some draws are `values` equally likely numbers modulo k."""
     limits, weights = values % k, np.minimum(k / values, 1).ravel()
     fair, biased = (limits / k).ravel(), (limits * (values // k + 1) / values).ravel()
     middle, signal = records * weights @ fair, records * weights @ (biased - fair)
@@ -175,7 +179,7 @@ def _modulo_score(k: Array, values: int, records: int) -> Callable[[Array], bool
 
 
 def partial_loop(seen: Profile) -> str | None:
-    """Words for a sound loop that gives up several steps before its end."""
+    """Describe a sound loop that stops several steps before its end, if one fits."""
     if "draws" not in seen.tallies:
         return None
     k, j = _choices(seen.size)
@@ -187,5 +191,5 @@ def partial_loop(seen: Profile) -> str | None:
         )
         for steps in np.unique(idle).tolist()
     ]
-    found = _best(seen, models)
+    found = _best_model(seen, models)
     return f"Read as {found[1]}, {found[0]}." if found and found[1] in SWAP_READINGS else None

@@ -17,7 +17,7 @@ def weak_generator(case: sf.Case) -> list[sf.Cause]:
 
 
 def lattice(case: sf.Case) -> list[sf.Cause]:
-    """The generator's own pattern, in whichever reading shows it."""
+    """Look for a weak generator's pattern in each reading of the orders."""
     evidence = case.layout.start_known and case.view(_evidence)
     return cause("weak-generator", evidence) if evidence else []
 
@@ -33,7 +33,10 @@ def _evidence(case: sf.Case) -> str | None:
 
 
 def _low_bits(draws: Array) -> str | None:
-    """Modulo an even number, a draw keeps the generator's last bit; an odd one hides it."""
+    """Detect last bits that alternate.
+
+    A draw modulo an even number keeps the generator's last bit.
+    """
     steps = draws[:64, :4096].astype(int)
     odd_ranges, last_bits = steps[2::2], steps[1::2] % 2
     middles = np.arange(2, len(steps), 2)[:, None] / 2
@@ -48,10 +51,14 @@ def _low_bits(draws: Array) -> str | None:
 
 
 def _triples(seen: Profile, draws: Array) -> str | None:
-    """Three draws that depend on each other far more than any one or two cards are amiss."""
+    """Detect three draws that depend on each other far more than any cards are biased."""
     statistic, df = tests.judge_triples(tests.count_triples(draws), seen.size, draws.shape[1])
     excess = (statistic - df) * seen.samples / draws.shape[1]
-    if stats.chi2_tail(statistic, df) < 1e-10 and excess > 10 * seen.strongest() and _even(draws):
+    if (
+        stats.chi2_tail(statistic, df) < 1e-10
+        and excess > 10 * seen.strongest()
+        and _each_is_uniform(draws)
+    ):
         return "each random index could be guessed in part from the two before it"
     return None
 
@@ -61,13 +68,13 @@ def _spacings(seen: Profile, draws: Array) -> str | None:
         return None
     repeats, expected = tests.equal_spacings(np.unique(tests.birthdays(draws)), seen.size)
     mild = seen.strongest_mean() < max(SURE**2, seen.samples / 100)
-    if stats.poisson_tail(repeats, expected) < 1e-7 and mild and _even(draws):
+    if stats.poisson_tail(repeats, expected) < 1e-7 and mild and _each_is_uniform(draws):
         return "the random indices lay on a lattice, as a congruential generator's do"
     return None
 
 
-def _even(draws: Array) -> bool:
-    """Whether the leading draws, each on its own, are close to uniform."""
+def _each_is_uniform(draws: Array) -> bool:
+    """Return whether the leading draws, each on its own, are close to uniform."""
     for step in range(len(draws) - 1, max(len(draws) - 13, 0), -1):
         bins = np.bincount(draws[step].astype(np.int64) * 8 // (step + 1), minlength=8)
         fair = np.bincount(np.arange(step + 1) * 8 // (step + 1), minlength=8) / (step + 1)

@@ -20,7 +20,7 @@ def naive_swap(case: sf.Case) -> list[sf.Cause]:
 
 
 def could_be_naive(case: sf.Case) -> bool:
-    """Whether its pattern shows, and leaves nothing but chance."""
+    """Return whether the naive swap's pattern shows, and explains all but chance."""
     fit, _ = case.view(_best_fit)
     others = case.view(profile).strongest_mean()
     return fit.gain > max(SURE**2, others) and fit.misfit < 2 * fit.noise
@@ -33,7 +33,10 @@ def _best_fit(case: sf.Case) -> tuple[Fit, str]:
 
 
 def _naive_tables(size: int) -> Iterator[tuple[str, Array]]:
-    """The pattern is the same at every large size, so a long list borrows it from a shorter."""
+    """Yield a description and a position table for each variant of the naive swap.
+
+    The pattern is the same at every large size, so a long list borrows it from a shorter one.
+    """
     n = size if size <= TABLE_LIMIT else 256
     edges = bin_edges(n, n if n == size else 0)
     loops = [(range(n), n, True), (range(n - 1), n, True), (range(1, n), n, True)]
@@ -51,7 +54,7 @@ def _naive_tables(size: int) -> Iterator[tuple[str, Array]]:
 
 
 def _naive_pass(size: int, steps: range, reach: int, itself: bool) -> Array:
-    """The chance of each item at each position, after swapping each of `steps` with any other."""
+    """Return each item's chance of each position, after each of `steps` swaps with any other."""
     table = np.eye(size)
     for i in steps:
         chances = (np.arange(size) < reach) & (itself | (np.arange(size) != i))

@@ -35,7 +35,10 @@ def constant(case: sf.Case) -> list[sf.Cause]:
 
 
 def one_axis(case: sf.Case) -> list[sf.Cause]:
-    """Moves along one axis, or one and then the other, leave a cell of each line across it."""
+    """Detect a board that is shuffled along one axis, or along one and then the other.
+
+    Such moves keep each line together, or leave one of its cells in each line across it.
+    """
     if case.layout.shape is None or min(case.layout.shape) < 2:
         return []
     rows, columns = case.layout.shape
@@ -64,7 +67,10 @@ def rotation(case: sf.Case) -> list[sf.Cause]:
 
 
 def affine(case: sf.Case) -> list[sf.Cause]:
-    """A stride taken modulo a larger number, skipping what falls outside, shows three gaps."""
+    """Detect a fixed stride.
+
+    Taken modulo a larger number, skipping what falls outside, it shows at most three gaps.
+    """
     orders, size = _orders(case), case.layout.size
     for sequence in orders, np.argsort(orders):
         steps = np.diff(sequence)
@@ -86,7 +92,10 @@ def sattolo(case: sf.Case) -> list[sf.Cause]:
 
 
 def parity(case: sf.Case) -> list[sf.Cause]:
-    """Many bugs tip the parity a little, and on a few items any bug may tip it a lot."""
+    """Detect a strong preference for even or odd orders.
+
+    Many bugs tip the parity a little, and on a few items any bug may tip it a lot.
+    """
     seen = case.view(profile)
     z = seen.z("parity")
     lean = abs(z) / math.sqrt(seen.samples)

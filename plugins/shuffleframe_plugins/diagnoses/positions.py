@@ -26,7 +26,7 @@ def _some_orders(seen: Profile) -> Array:
 
 
 def _short_reach(seen: Profile) -> str | None:
-    """Words for a limit on how far any item travels, if there is one."""
+    """Describe the limit on how far any item travels, if there is one."""
     size = seen.size
     rises = _some_orders(seen) - np.arange(size, dtype=np.int32)
     for reach, way in (int(rises.max()), "earlier"), (int(-rises.min()), "later"):
@@ -41,7 +41,7 @@ def _short_reach(seen: Profile) -> str | None:
 
 
 def _block(orders: Array) -> int:
-    """The length of the blocks that no order breaks up, or 0."""
+    """Return the length of the blocks that no order breaks up, or 0."""
     size = orders.shape[1]
     # A leading run of items fills one stretch when its positions span no more than its length.
     positions = np.argsort(orders[:64])
@@ -54,7 +54,7 @@ def _block(orders: Array) -> int:
 
 
 def too_few_swaps(case: sf.Case) -> list[sf.Cause]:
-    """Random swaps leave an item either untouched or anywhere."""
+    """Detect too few random swaps, which leave each item either untouched or anywhere."""
     seen = case.view(profile)
     if evidence := partial_loop(seen):
         return cause("too-few-swaps", evidence)

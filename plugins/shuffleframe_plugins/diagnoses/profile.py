@@ -63,7 +63,7 @@ class Profile:
         }
 
     def z(self, name: str) -> float:
-        """How many standard errors one of MEANS, or the parity, is above fair."""
+        """Return how many standard errors one of MEANS, or the parity, is above fair."""
         statistic = float(self.findings[name][0].statistic or 0)
         return (
             (2 * statistic - self.samples) / math.sqrt(self.samples)
@@ -75,16 +75,16 @@ class Profile:
         return float(self.tallies[name]["total"][0] / self.samples)
 
     def excess(self, name: str) -> tuple[float, float]:
-        """How far one of COUNTS is above fair on average, and the standard error of that."""
+        """Return how far one of COUNTS is above fair on average, and the standard error of that."""
         law = COUNTS[name].count.law(self.size)
         return self.mean(name) - law.mean, math.sqrt(law.variance / self.samples)
 
     def strongest_mean(self) -> float:
-        """The largest anomaly among the means, as a squared z-score."""
+        """Return the largest anomaly among the means, as a squared z-score."""
         return max(self.z(name) ** 2 for name in MEANS)
 
     def strongest(self) -> float:
-        """The largest anomaly of any kind, as chi-square beyond what chance could give."""
+        """Return the largest anomaly of any kind, as chi-square beyond what chance could give."""
         tables = [
             (finding.statistic or 0) - finding.df - SURE * math.sqrt(2 * finding.df)
             for name, findings in self.findings.items()
@@ -95,7 +95,7 @@ class Profile:
 
 
 def profile(case: sf.Case) -> Profile:
-    """Draw enough that what failed stands out at about twice the z-score, within reason."""
+    """Tally enough shuffles, within limits, to about double the z-score of what failed."""
     size = case.layout.size
     least = min(2**15, max(2**22 // size, 4))
     samples = max(least, min(4 * case.samples, max(2 * case.samples, 64 * least)))
@@ -109,11 +109,11 @@ def profile(case: sf.Case) -> Profile:
         first = batch.orders[: max(kept - batch.start, 0)].copy()
         return len(batch), {check.name: check.tally(batch) for check in checks}, first
 
-    return _folded(case, checks, case.survey(work, samples))
+    return _merged_profile(case, checks, case.survey(work, samples))
 
 
 def profile_of(orders: Array, layout: sf.Layout) -> Profile:
-    """The profile of some orders on their own."""
+    """Build a profile from the given orders alone."""
     batch, look = sf.Batch(orders, layout), sf.Look(layout, len(orders))
     tallies = {check.name: check.tally(batch) for check in _CHECKS if _wanted(check, look)}
     return Profile(look, tallies, orders)
@@ -123,7 +123,7 @@ def _wanted(check: sf.Check, look: sf.Look) -> bool:
     return isinstance(check, Duplicates) or check.skip_reason(look) is None
 
 
-def _folded(
+def _merged_profile(
     case: sf.Case,
     checks: list[sf.Check],
     batches: Iterable[tuple[int, dict[str, Tally], Array]],
@@ -160,14 +160,14 @@ class Fit:
 
     @classmethod
     def of(cls, observed: Array, model: Array, fair: Array, spread: float = 1) -> "Fit":
-        """`spread` is above 1 for a model that was itself estimated from a sample."""
+        """Fit a model to a table. `spread` is above 1 if the model was estimated from a sample."""
         chance = model / fair
         misfit = float(((observed - model) ** 2 / fair).sum() - spread * chance.sum())
         anomaly = float(((observed - fair) ** 2 / fair).sum() - chance.sum())
         return cls(anomaly - misfit, misfit, spread * math.sqrt(2 * (chance**2).sum()))
 
     def holds(self, tolerance: float) -> bool:
-        """Whether what is left is chance, or at most this share of what is explained."""
+        """Return whether the misfit is chance, or at most `tolerance` times the gain."""
         return self.gain > SURE**2 and self.misfit < SURE * self.noise + tolerance * self.gain
 
 

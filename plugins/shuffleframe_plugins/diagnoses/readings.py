@@ -29,7 +29,7 @@ READINGS = (
 
 
 def readings(batch: sf.Batch) -> Iterator[Array]:
-    """The draws under each of READINGS."""
+    """Yield the draws under each of READINGS."""
     for read, columns in [
         (decode, batch.columns),
         (decode, batch.positions),
@@ -42,7 +42,7 @@ def readings(batch: sf.Batch) -> Iterator[Array]:
 
 
 def _lehmer(columns: Array, mirrored: bool) -> Array:
-    """For each position, how many of the items above it are smaller than its own."""
+    """Count, for each position, the items above it that are smaller than its own."""
     columns = oriented(columns, mirrored)
     draws = np.zeros_like(columns)
     (_lehmer_by_search if columns.dtype == np.uint8 else smaller_above)(columns, draws)

@@ -12,7 +12,7 @@ Order = list[int]
 
 
 def _given(case: sf.Case) -> Order | None:
-    """The one order that the subject gives, if it was held to another."""
+    """Return the one order that the subject gives, if it was expected to give another."""
     if case.expected is None or "reference" not in case.failed:
         return None
     orders = np.concatenate(list(case.survey(lambda batch: batch.orders, 4)))
@@ -24,7 +24,7 @@ def _inverted(order: Order) -> Order:
 
 
 def _other_faro(expected: Order) -> tuple[Order, str] | None:
-    """The faro that was not asked for, and words for the mistake."""
+    """Return the faro that was not asked for, and words for the mistake."""
     outer, inner = list(range(len(expected))), list(range(len(expected)))
     faro_out(outer, Random(0))
     faro_in(inner, Random(0))

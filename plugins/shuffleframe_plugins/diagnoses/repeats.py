@@ -17,18 +17,18 @@ from shuffleframe_plugins.diagnoses.profile import SURE, Profile, profile, profi
 CERTAIN = 1e-6
 
 
-def _identities(case: sf.Case) -> Array:
-    """For each kept order, the index of the first that equals it."""
+def _first_occurrences(case: sf.Case) -> Array:
+    """Return, for each kept order, the index of the first that equals it."""
     orders = case.view(profile).orders
     records = orders.view(f"V{orders[0].nbytes}").ravel()
     _, first, inverse = np.unique(records, return_index=True, return_inverse=True)
-    identities: Array = first[inverse]
-    return identities
+    firsts: Array = first[inverse]
+    return firsts
 
 
-def _stale(case: sf.Case) -> Array:
-    """Which kept orders repeat the one just before."""
-    stale: Array = np.diff(case.view(_identities), prepend=-1) == 0
+def _repeats_previous(case: sf.Case) -> Array:
+    """Mark the kept orders that repeat the one just before."""
+    stale: Array = np.diff(case.view(_first_occurrences), prepend=-1) == 0
     return stale
 
 
@@ -42,10 +42,10 @@ def skipped_shuffles(case: sf.Case) -> list[sf.Cause]:
         shuffled[np.flatnonzero(~shuffled)[: round(shuffled.sum() * chance / (1 - chance))]] = True
         if _fair(seen.orders[shuffled], case.layout):
             return _skipped(untouched, seen.samples, "left the deck in its starting order")
-    stale = _stale(case)
+    stale = _repeats_previous(case)
     often = stats.poisson_tail(int(stale.sum()), len(stale) * chance) < CERTAIN
     if often and stale.mean() < 0.5 and seen.size >= 8:
-        fresh = case.view(_identities)[~stale]
+        fresh = case.view(_first_occurrences)[~stale]
         recurring = len(fresh) - len(np.unique(fresh))
         expected = duplicates.expected_repeats(len(fresh), 1 / chance)
         if stats.poisson_tail(recurring, expected) > CERTAIN and _fair(
@@ -71,12 +71,13 @@ def _fair(orders: Array, layout: sf.Layout) -> bool:
 
 
 def carried_over(case: sf.Case) -> list[sf.Cause]:
-    """Biased shuffles resemble each other anyway, so compare with pairs that are far apart."""
-    orders = case.view(profile).orders[~_stale(case)]
+    """Detect consecutive orders that are more alike than orders far apart."""
+    orders = case.view(profile).orders[~_repeats_previous(case)]
     if len(orders) < 16:
         return []
-    strangers = orders[np.random.default_rng(0).permutation(len(orders))]
-    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
+    # Biased shuffles resemble each other anyway, so compare with pairs that are far apart.
+    reordered = orders[np.random.default_rng(0).permutation(len(orders))]
+    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, reordered))
     for count, alike in (RISING_SEQUENCES, -1), (DESCENTS, -1), (FIXED_POINTS, 1):
         following, other = near.view(count.view), far.view(count.view)
         error = math.sqrt((following.var() + other.var()) / len(other))
@@ -91,16 +92,16 @@ def carried_over(case: sf.Case) -> list[sf.Cause]:
 
 
 def between(before: Array, after: Array, layout: sf.Layout) -> sf.Batch:
-    """The shuffles that lead from some orders to others."""
+    """Return the shuffles that lead from some orders to others."""
     return sf.Batch(np.take_along_axis(sf.Batch(before, layout).inverse, after, 1), layout)
 
 
 def small_seed(case: sf.Case) -> list[sf.Cause]:
-    """Far fewer orders than there should be, and nothing else amiss with those that occur."""
-    seen, identities = case.view(profile), case.view(_identities)
+    """Detect far fewer orders than there should be, with no other bias among those that occur."""
+    seen, firsts = case.view(profile), case.view(_first_occurrences)
     if seen.size < 8 or (seeds := _seeds(seen)) is None:
         return []
-    distinct = profile_of(seen.orders[np.unique(identities)], case.layout)
+    distinct = profile_of(seen.orders[np.unique(firsts)], case.layout)
     # Small seeds often show in the first draw too, so where orders are scarce allow for that.
     scarce = seeds * 1000 < duplicates.possible_orders(case.layout)
     slight = distinct.strongest_mean() < max(SURE**2, distinct.samples / 16)
@@ -109,7 +110,7 @@ def small_seed(case: sf.Case) -> list[sf.Cause]:
     if not (fair or (scarce and slight)):
         return lattice(case)
     bits = math.log2(seeds)
-    if (stale := _stale(case).mean()) > 0.5 and bits > 2:
+    if (stale := _repeats_previous(case).mean()) > 0.5 and bits > 2:
         return cause(
             "small-seed",
             f"{percent(stale)} of the shuffles repeated the one before, as with a seed from the "
@@ -121,19 +122,19 @@ def small_seed(case: sf.Case) -> list[sf.Cause]:
         f"Orders repeated as if only about {float(f'{seeds:.2g}'):,.0f} were possible: a seed of "
         f"about {bits:.0f} bits. Reaching every order takes {needed:,.0f}.",
     )
-    if period := _period(identities):
+    if period := _period(firsts):
         return cause("weak-generator", f"The shuffles repeated in a cycle of {period:,}.") + causes
     return lattice(case) + causes if bits > 26 else causes + lattice(case)
 
 
 def _too_even(seen: Profile) -> bool:
-    """Whether items land more evenly than chance allows, as over all the orders of a formula."""
+    """Return whether items land more evenly than chance allows, as over all orders of a formula."""
     tables = [each for each in seen.findings.get("position", ()) if each.df]
     return any((each.statistic or 0) < (each.df or 0) / 10 for each in tables)
 
 
 def _seeds(seen: Profile) -> float | None:
-    """How many equally likely seeds would give the repeats seen, if these are too many."""
+    """Estimate how many equally likely seeds would give the repeats seen, if these are too many."""
     tally = seen.tallies["duplicates"]
     share, possible = 0.5 ** int(tally["level"][0]), duplicates.possible_orders(seen.look.layout)
     repeats = duplicates.count_repeats(tally["hashes"])
@@ -152,9 +153,9 @@ def _seeds(seen: Profile) -> float | None:
     return 1 / (math.exp(-log_orders) - 1 / possible)  # two seeds may also give one order
 
 
-def _period(identities: Array) -> int:
-    """The length of the cycle in which the run ends, if it has gone round one."""
-    again = np.flatnonzero(identities[:-1] == identities[-1])
-    period = len(identities) - 1 - int(again[-1]) if len(again) else 0
-    ending = identities[-period - 64 :]
+def _period(firsts: Array) -> int:
+    """Return the length of the cycle in which the run ends, if it has gone round one."""
+    again = np.flatnonzero(firsts[:-1] == firsts[-1])
+    period = len(firsts) - 1 - int(again[-1]) if len(again) else 0
+    ending = firsts[-period - 64 :]
     return period if period > 1 and (ending[period:] == ending[:-period]).all() else 0

@@ -40,11 +40,12 @@ def _evidence(launches: Launches) -> str | None:
 
 
 def related_seeds(case: sf.Case) -> list[sf.Cause]:
-    """Biased shuffles resemble each other anyway, so compare with seeds that are far apart."""
+    """Detect neighbouring seeds whose orders are more alike, or less, than distant ones'."""
     if not case.counted or case.layout.size < 5 or len(orders := case.view(profile).orders) < 16:
         return []
-    strangers = orders[np.random.default_rng(0).permutation(len(orders))]
-    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, strangers))
+    # Biased shuffles resemble each other anyway, so compare with seeds that are far apart.
+    reordered = orders[np.random.default_rng(0).permutation(len(orders))]
+    near, far = (between(each[:-1], each[1:], case.layout) for each in (orders, reordered))
     for count in FIXED_POINTS, RISING_SEQUENCES, DESCENTS:
         following, other = near.view(count.view), far.view(count.view)
         error = math.sqrt((following.var() + other.var()) / len(other))

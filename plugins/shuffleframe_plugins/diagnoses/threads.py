@@ -46,7 +46,7 @@ def tied_keys(case: sf.Case) -> list[sf.Cause]:
 
 
 def _packets(seen: Profile, name: str, inverse: str, columns: Array, sign: int) -> float | None:
-    """The number of packets that explains the count `name`, if the rest agrees with it."""
+    """Estimate the number of packets from the count `name`, if the other counts agree with it."""
     (excess, error), size = seen.excess(name), seen.size
     shortfall, other = -sign * excess, -sign * seen.excess(inverse)[0]
     if (
@@ -79,7 +79,7 @@ def _solve(size: int, shortfall: float) -> float:
 
 
 def _spread_evenly(columns: Array, sign: int, shortfall: float) -> bool:
-    """Whether each third of the deck has its part in the shortfall."""
+    """Return whether each third of the deck has its part in the shortfall."""
     kept = sign * (0.5 - (columns[:-1] > columns[1:]).mean(axis=1))
     return all(
         third.mean()

@@ -1,6 +1,7 @@
 """The memory game on a terminal."""
 
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import ClassVar
 
 from textual import events
@@ -15,15 +16,25 @@ from textual.widgets import Footer, Static
 
 import shuffleframe as sf
 from shuffleframe.toolkit import pluralize
-from shuffleframe_plugins.memory_game import palette
 from shuffleframe_plugins.memory_game.rules import Cell, Game, Turn, perfect_moves
 
 TILE_SIZES = ((13, 5), (9, 3), (5, 1))  # the largest that fits is used
 OTHER_LINES = 5  # the score, the result, the keys and their margins
+# Okabe and Ito's colours for colour-blind readers, with white for their black.
+COLOURS = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#0072B2", "#D55E00", "#CC79A7", "#FFFFFF")
+SYMBOLS = "●▲■♠★♥♣♦" + ascii_uppercase  # one for each face, so colour is never needed
+
+
+def colour(face: int) -> str:
+    return COLOURS[face % len(COLOURS)]
+
+
+def symbol(face: int) -> str:
+    return SYMBOLS[face] if face < len(SYMBOLS) else str(face + 1)
 
 
 class Tile(Widget, can_focus=True):
-    """Brackets mark the one that a key would turn."""
+    """One tile of the board. Brackets mark the one that a key would turn."""
 
     ALLOW_SELECT = False
 
@@ -40,21 +51,23 @@ class Tile(Widget, can_focus=True):
     def show(self, face: int | None) -> None:
         if face != self.face:
             self.face = face
-            self.styles.background = None if face is None else palette.colour(face)
+            self.styles.background = None if face is None else colour(face)
             self.set_class(face is not None, "up")
             self.refresh()
 
     def render(self) -> Content:
-        symbol = "?" if self.face is None else palette.symbol(self.face)
-        return Content(f"[{symbol:^3}]" if self.has_focus else symbol)
+        text = "?" if self.face is None else symbol(self.face)
+        return Content(f"[{text:^3}]" if self.has_focus else text)
 
     def on_mouse_down(self) -> None:
-        """Not on the click, which is lost if the mouse moves while its button is down."""
+        """Choose the tile on the press, since a click is lost if the mouse moves meanwhile."""
         self.post_message(self.Chosen(self.cell))
 
 
 class MemoryApp(App[sf.ShuffleframeError]):
-    """`new_board` gives the board of each game. A mismatch shows for `delay` seconds.
+    """The game's screen.
+
+    `new_board` gives the board of each game. A mismatch shows for `delay` seconds.
 
     If a board cannot be made, the app ends and returns the error.
     """

@@ -11,7 +11,7 @@ MAX_TILES = 1024
 def pairs_board(
     rows: int = 4, columns: int = 4, strategy: str | sf.Strategy = "grid", rng: Random | None = None
 ) -> sf.Grid:
-    """A shuffled board that holds each of the faces 0, 1, 2, ... twice.
+    """Make a shuffled board that holds each of the faces 0, 1, 2, ... twice.
 
     It starts as the board of `verify --pairs` does, so that command judges this very layout.
 

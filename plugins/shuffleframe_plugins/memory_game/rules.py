@@ -11,7 +11,7 @@ Cell = tuple[int, int]
 
 
 class Turn(Enum):
-    """What came of choosing a tile."""
+    """The outcome of choosing a tile."""
 
     IGNORED = auto()
     FIRST = auto()
@@ -20,7 +20,9 @@ class Turn(Enum):
 
 
 class Game:
-    """A move is two tiles. After a mismatch, every choice is ignored until `turn_back`.
+    """The state of one game.
+
+    A move is two tiles. After a mismatch, every choice is ignored until `turn_back`.
 
     >>> game = Game(sf.Grid(["ab", "ba"]))
     >>> [game.turn(cell).name for cell in [(0, 0), (0, 0), (1, 1), (0, 1), (1, 0)]]
@@ -44,7 +46,7 @@ class Game:
 
     @property
     def seconds(self) -> float:
-        """From the first tile until now, or until the last."""
+        """The time from the first tile until now, or until the last tile if the game is over."""
         if not (self.moves or self.chosen):
             return 0.0
         return (self._last if self.over else self._clock()) - self._first
@@ -77,9 +79,9 @@ class Game:
 
 
 def perfect_moves(pairs: int) -> float:
-    """The mean number of moves that a perfect memory needs on a fairly shuffled board.
+    """Return the mean number of moves that a perfect memory needs on a fairly shuffled board.
 
-    That player turns a new tile; then its twin if that has been seen, and else another new tile
+    That player turns a new tile; then its match if that has been seen, and else another new tile
     (Velleman and Warrington, 2013).
 
     >>> round(perfect_moves(8), 3)

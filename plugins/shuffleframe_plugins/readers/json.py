@@ -29,7 +29,7 @@ class JsonReader(sf.Reader):
         return file.suffix in (".json", ".jsonl", ".ndjson") or bool(starts)
 
     def tables(self, file: LogFile) -> list[Table]:
-        if _one_a_line(file):
+        if _is_json_lines(file):
             return [_table(partial(_lines, file))]
         return [
             _table(partial(_elements, file, path), "record", path, length)
@@ -37,8 +37,8 @@ class JsonReader(sf.Reader):
         ]
 
 
-def _one_a_line(file: LogFile) -> bool:
-    """A document's lines are never whole values one after another, with no comma between."""
+def _is_json_lines(file: LogFile) -> bool:
+    """Detect JSON Lines: whole values on consecutive lines, with no comma between them."""
     with file.text() as text:
         lines = [line.strip() for line in text.read(MAX_LINE).split("\n", 20) if line.strip()]
     whole = [line[0] + line[-1] in ("[]", "{}") for line in lines]
@@ -59,7 +59,7 @@ def _lines(file: LogFile) -> Iterator[tuple[int, Any]]:
 
 
 class _Utf8:
-    """What ijson reads. It counts lines, to say roughly where a document breaks."""
+    """A byte stream for ijson that counts lines, to say roughly where a document breaks."""
 
     def __init__(self, text: IO[str]) -> None:
         self._text, self.line, self._run = text, 0, 0
@@ -87,7 +87,7 @@ def _document(file: LogFile) -> Iterator[_Utf8]:
 
 
 def _lists(file: LogFile) -> dict[str, int]:
-    """The outermost lists, by the keys that lead to them, and their lengths."""
+    """Find the outermost lists, and map the keys that lead to each to its length."""
     import ijson
 
     lengths: Counter[str] = Counter()
@@ -159,7 +159,7 @@ def _fields(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterato
 
 
 def _holds_a_hand(value: Any) -> bool:
-    """A list, or an object with one, such as a player and their cards."""
+    """Return whether a value is a list, or an object with one, such as a player with cards."""
     parts = value.values() if isinstance(value, dict) else [value]
     return any(isinstance(part, list) for part in parts)
 
@@ -169,7 +169,10 @@ def _cell(value: Any) -> Cell:
 
 
 def _text(value: Any, depth: int = 2) -> str:
-    """An item that is itself an object or a list, such as a rank and a suit, is all its values."""
+    """Turn an item into text.
+
+    An object or a list, such as a rank and a suit, gives all its values.
+    """
     if not isinstance(value, dict | list):
         return "" if value is None else str(value)
     if depth >= MAX_DEPTH:

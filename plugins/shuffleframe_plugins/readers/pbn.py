@@ -31,7 +31,7 @@ class PbnReader(sf.Reader):
 
 
 def _tags(file: LogFile) -> Iterator[tuple[int, str, str]]:
-    """Each tag outside comments. A blank line, which ends a game, is a tag with no name."""
+    """Yield each tag outside comments. A blank line, which ends a game, is a tag with no name."""
     in_comment = False
     for number, line in file.lines():
         if not (in_comment or line.strip()):
@@ -51,7 +51,10 @@ def _tags(file: LogFile) -> Iterator[tuple[int, str, str]]:
 
 
 def _games(file: LogFile) -> Iterator[tuple[int, dict[str, str]]]:
-    """The line of each deal, and its tags. "#" is the last value, and "##x" is x from now on."""
+    """Yield the line of each deal, and its tags.
+
+    "#" is the last value, and "##x" is x from now on.
+    """
     game: dict[str, str] = {}
     last: dict[str, str] = {}
     standing: dict[str, str] = {}
@@ -80,7 +83,7 @@ def _rows(file: LogFile) -> Iterator[Row]:
 
 
 def _hands(deal: str) -> list[tuple[str, ...]]:
-    """The cards of North, East, South and West, whichever of them is written first."""
+    """Return the cards of North, East, South and West, whichever of them is written first."""
     first, _, rest = deal.upper().replace("10", "T").strip().partition(":")
     if not (first.strip("NESW?-") or rest.strip(" .-?")):
         raise ValueError("the deal is an empty placeholder")

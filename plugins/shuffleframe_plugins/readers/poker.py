@@ -27,7 +27,7 @@ class PokerReader(sf.Reader):
 
 
 def _rows(file: LogFile) -> Iterator[Row]:
-    """Only the first deal of a hand counts: later streets and draws depend on the play."""
+    """Yield the first deal of each hand. Later streets and draws depend on the play."""
     hand, dealt = "", False
     for number, line in file.lines():
         if not line.strip():

@@ -13,7 +13,7 @@ from shuffleframe import LogFile, Row, Table
 from shuffleframe.toolkit import describe
 
 MAX_UNPACKED = 2**30  # bytes
-COUNTED = 2000  # rows; enough to tell a log from a sheet of notes
+ROWS_TO_COUNT = 2000  # rows; enough to tell a log from a sheet of notes
 
 
 class XlsxReader(sf.Reader):
@@ -27,7 +27,10 @@ class XlsxReader(sf.Reader):
     def tables(self, file: LogFile) -> list[Table]:
         with _workbook(file) as book:
             sheets = [each for each in book.worksheets if each.sheet_state == "visible"]
-            lengths = {each.title: len(list(islice(_filled(each), COUNTED))) for each in sheets}
+            lengths = {
+                each.title: len(list(islice(_nonempty_rows(each), ROWS_TO_COUNT)))
+                for each in sheets
+            }
         return [
             Table(partial(_rows, file, title), unit="row", title=title, length=length)
             for title, length in lengths.items()
@@ -53,7 +56,7 @@ def _workbook(file: LogFile) -> Iterator[Any]:
         raise sf.UsageError(f"it is not a whole .xlsx workbook ({describe(error)})") from None
 
 
-def _filled(sheet: Any) -> Iterator[Row]:
+def _nonempty_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # which some programs write wrongly
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if any(cells := ["" if value is None else str(value) for value in values]):
@@ -62,4 +65,4 @@ def _filled(sheet: Any) -> Iterator[Row]:
 
 def _rows(file: LogFile, title: str) -> Iterator[Row]:
     with _workbook(file) as book:
-        yield from _filled(book[title])
+        yield from _nonempty_rows(book[title])

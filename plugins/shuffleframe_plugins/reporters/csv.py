@@ -45,11 +45,11 @@ def _row(report: sf.Report, name: str) -> dict[str, object]:
         "notes": " ".join(report.notes),
         "replay": report.replay,
         "sha256": " ".join(report.sha256.values()),
-        "made_by": wording.maker(report).removeprefix("Made by ").removesuffix("."),
+        "made_by": wording.made_by(report),
     }
 
 
 def _cell(value: object) -> str:
-    """On one line; and with an apostrophe before what a spreadsheet would run as a formula."""
+    """Put a value on one line, with an apostrophe if a spreadsheet would run it as a formula."""
     text = "" if value is None else " ".join(printable(str(value)).split())
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -14,7 +14,7 @@ SLIVER = 0.008  # of an axis: added to a bar, so that the narrowest shows
 
 
 def chances(proof: Proof) -> str:
-    """A bar for each order if they are few, or else for each chance, as wide as it is common."""
+    """Draw a bar for each order if they are few, or else for each chance, sized by its count."""
     count = math.factorial(proof.size)
     if count <= BARS:
         orders = [" ".join(map(str, each)) for each in itertools.permutations(range(proof.size))]
@@ -57,7 +57,7 @@ def _against_repeats(
 
 
 def _repeats_axis(mixing: Mixing) -> tuple[Callable[[float], float], Ticks]:
-    """Logarithmic for a long measured table, whose gaps widen."""
+    """Lay out the axis of repeats: logarithmic for a long measured table, whose gaps widen."""
     last = max(1, *(stage.repeats for stage in mixing.stages))
     spread = not mixing.exact and last > 30
 

@@ -30,7 +30,7 @@ def blocks(report: Report) -> Iterator[RenderableType]:
             yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
     if report.mixing:
         yield _stages(report.mixing)
-    if wording.has_figures(report):
+    if wording.has_sizes_table(report):
         yield _table(wording.sizes_table(report), left={1, 2})
     if proof := wording.featured(report):
         lines = [f"{name}: {orders}" for name, orders in wording.extremes(proof)]

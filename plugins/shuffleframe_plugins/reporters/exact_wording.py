@@ -29,7 +29,10 @@ def headline(report: Report) -> str:
 
 
 def badge(report: Report) -> tuple[str, str]:
-    """A word and its tone. A table of mixing that was asked no question has no verdict to show."""
+    """Return the word on a report's badge, and its colour's name.
+
+    `mix` without `--within` judges nothing, so its badge says whether the figures are exact.
+    """
     mixing = report.mixing
     if not mixing or report.expectation != "none":
         return report.verdict, report.verdict
@@ -47,13 +50,13 @@ def scope(report: Report) -> str:
 
 
 def featured(report: Report) -> Proof | None:
-    """The size to look at closely: the smallest that shows a bias well."""
+    """Choose the proof to show in detail: the smallest size that shows a bias well."""
     biased = [proof for proof in report.proofs if proof.result == "biased"]
     return min(biased, key=lambda proof: proof.size == 2, default=None)
 
 
 def charted(report: Report) -> list[Proof]:
-    """A small size whose orders can be named, and the largest."""
+    """Choose the proofs to chart: a small size whose orders can be named, and the largest."""
     listed = [each for each in report.proofs if each.chances and each.size <= CHARTED]
     biased = [each for each in listed if each.result == "biased"]
     if biased:
@@ -80,13 +83,13 @@ def distance(proof: Proof) -> str:
     return "" if low == 0 and high == 1 else f"{low:g} to {high:g}"
 
 
-def has_figures(report: Report) -> bool:
-    """Whether a table of the sizes would say more than the summary does."""
+def has_sizes_table(report: Report) -> bool:
+    """Return whether a table of the sizes would say more than the summary does."""
     return any(proof.result != "unknown" or proof.branches for proof in report.proofs)
 
 
 def sizes_table(report: Report) -> list[list[str]]:
-    """Headings, then a row for each size."""
+    """Tabulate the proofs: headings, then a row for each size."""
     rows = [["items", "result", "total variation", "orders", "impossible", "branches"]]
     for proof in report.proofs:
         missing = count(proof.impossible.count) if proof.impossible else ""
@@ -97,7 +100,7 @@ def sizes_table(report: Report) -> list[list[str]]:
 
 
 def extremes(proof: Proof) -> list[tuple[str, str]]:
-    """The likeliest, the rarest and the impossible orders, in words."""
+    """Describe the likeliest, the rarest and the impossible orders."""
     named = {"Likeliest": proof.likeliest, "Rarest": proof.rarest, "Impossible": proof.impossible}
     if proof.rarest == proof.likeliest:
         named = {"Possible": proof.likeliest, "Impossible": proof.impossible}
@@ -122,7 +125,7 @@ def _orders(extreme: Extreme) -> str:
 
 
 def stages_table(mixing: Mixing) -> list[list[str]]:
-    """Headings, then a row for each number of repeats."""
+    """Tabulate the mixing: headings, then a row for each number of repeats."""
     names = ["distance", "separation"] if mixing.exact else ["distance at least"]
     rows = [["repeats", *names, f"guesses (fair: {mixing.fair_guesses:.2f})"]]
     for stage in mixing.stages:

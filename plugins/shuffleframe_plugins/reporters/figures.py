@@ -14,7 +14,7 @@ import numpy as np
 
 from shuffleframe import HeatMap, Histogram
 from shuffleframe.toolkit import abridged, percent, printable
-from shuffleframe_plugins.reporters.templating import filled
+from shuffleframe_plugins.reporters.templating import render_template
 
 # Blue against orange, and dark against light, survive every common colour blindness.
 BLUE, PALE, ORANGE = "#1f5fa8", "#8db8e0", "#b3500a"
@@ -51,7 +51,7 @@ def heat_map(data: HeatMap) -> str:
 
 
 def cells(data: HeatMap) -> str:
-    """A heat map's squares alone, a pixel each."""
+    """Draw a heat map's squares alone, a pixel each."""
     from PIL import Image
 
     places = 0.5 + np.array(data.scores) / (4 * data.limit)
@@ -62,7 +62,7 @@ def cells(data: HeatMap) -> str:
 
 
 def scale() -> str:
-    """The key to the colours."""
+    """Draw the key to the colours."""
     return _svg("scale.svg")
 
 
@@ -89,7 +89,10 @@ def plot(
     ink: str = ORANGE,
     upright: bool = False,
 ) -> str:
-    """Bars and a line, placed from 0 to 1 across. The vertical axis is fitted to their heights."""
+    """Draw bars and a line, placed from 0 to 1 across.
+
+    The vertical axis is fitted to their heights.
+    """
     heights = [each[-1] for each in (*bars, *points)] + [level[0] if level else 0]
     top = 1.05 * max(heights) or 1
     levels = [(height / top, label(height)) for height in round_numbers(top, top / 6)]
@@ -117,7 +120,7 @@ def side_by_side(heights: Sequence[float]) -> list[Bar]:
 
 
 def round_numbers(top: float, gap: float) -> list[float]:
-    """From 0 to `top`, in steps of at least `gap` that are 1, 2 or 5 times a power of ten."""
+    """List ticks from 0 to `top`, in steps of at least `gap`: 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(gap))
     step = next(power * times for times in (1, 2, 5, 10, 20) if power * times >= gap)
     return [k * step for k in range(int(top / step) + 1)]
@@ -129,7 +132,7 @@ def _data_url(kind: str, content: bytes) -> str:
 
 def _svg(template: str, **values: object) -> str:
     colours = {"stops": SCALE, "pale": PALE, "orange": ORANGE}
-    return _data_url("image/svg+xml", filled(template, **colours, **values).encode())
+    return _data_url("image/svg+xml", render_template(template, **colours, **values).encode())
 
 
 def _across(labels: list[str], width: float) -> Ticks:
@@ -137,7 +140,7 @@ def _across(labels: list[str], width: float) -> Ticks:
 
 
 def _ticks(labels: list[str], most: int) -> Ticks:
-    """As many evenly spaced labels as fit."""
+    """Choose as many evenly spaced labels as fit."""
     places = range(0, len(labels), math.ceil(len(labels) / max(most, 1)))
     return [((place + 0.5) / len(labels), _short(labels[place])) for place in places]
 
@@ -148,7 +151,7 @@ def _short(label: str) -> str:
 
 
 def _width(labels: Sequence[str]) -> float:
-    """Of the widest. Only a browser knows its fonts, so this errs on the wide side."""
+    """Estimate the width of the widest label, generously, since only a browser knows its fonts."""
 
     def letters(character: str) -> float:
         wide = unicodedata.east_asian_width(character) in "WF" or character in "MWmw%"

@@ -8,7 +8,7 @@ from typing import Any
 import shuffleframe as sf
 from shuffleframe.toolkit import percent
 from shuffleframe_plugins.reporters import exact_wording, wording
-from shuffleframe_plugins.reporters.templating import filled
+from shuffleframe_plugins.reporters.templating import render_template
 
 
 class HtmlReporter(sf.Reporter):
@@ -50,4 +50,6 @@ def _report(report: sf.Report, frame: str) -> str:
 
 
 def _page(template: str, **values: Any) -> str:
-    return filled(template, **values, wording=wording, exact=exact_wording, percent=percent)
+    return render_template(
+        template, **values, wording=wording, exact=exact_wording, percent=percent
+    )

@@ -42,7 +42,10 @@ class JunitReporter(sf.Reporter):
 
 
 def _case(report: sf.Report, name: str, status: str, summary: str, *lines: str) -> Element:
-    """Some servers show only the message, and others only the text."""
+    """Make a test case.
+
+    It holds the summary twice, as servers show either the message or the text.
+    """
     outcome = _element(_TAGS[status], **({} if status == "pass" else {"message": summary}))
     outcome.text = printable("\n".join([summary, *lines]))
     # The key keeps two runs of one subject apart, where a server merges tests of the same name.
@@ -52,7 +55,7 @@ def _case(report: sf.Report, name: str, status: str, summary: str, *lines: str) 
 def _advice(report: sf.Report) -> Iterator[str]:
     for rank, cause in enumerate(report.diagnosis):
         yield f"{wording.cause_label(report, rank)}: {cause.cause}. {cause.evidence}"
-        yield f"{wording.fix(report)}: {cause.fix}"
+        yield f"{wording.fix_label(report)}: {cause.fix}"
     yield from (*report.reading, *report.notes)
     if report.replay:
         yield f"Replay: {report.replay}"
@@ -78,7 +81,7 @@ def _properties(report: sf.Report) -> Iterator[Element]:
 
 
 def _element(tag: str, *children: Element, **attributes: str) -> Element:
-    """XML cannot hold control characters, even escaped."""
+    """Make an element, spelling out control characters, which XML cannot hold even escaped."""
     from xml.etree.ElementTree import Element
 
     element = Element(tag, {name: printable(value) for name, value in attributes.items()})

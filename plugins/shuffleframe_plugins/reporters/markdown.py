@@ -31,11 +31,11 @@ class MarkdownReporter(sf.Reporter):
     def render_index(self, reports: Sequence[sf.Report]) -> str:
         pattern, names = wording.short_names(reports)
         rows = [
-            [name, exact_wording.badge(each)[0], wording.gist(each), wording.scope(each)]
+            [name, exact_wording.badge(each)[0], wording.index_summary(each), wording.scope(each)]
             for name, each in zip(names, reports, strict=True)
         ]
-        table = _table([[pattern, "verdict", "meaning", "tested on"], *rows])
-        blocks = [f"## {wording.score(reports)}", table, *wording.caveats(reports)]
+        table = _table([[pattern or "subject", "verdict", "meaning", "tested on"], *rows])
+        blocks = [f"## {wording.index_title(reports)}", table, *wording.caveats(reports)]
         return "\n\n".join(blocks) + "\n"
 
 
@@ -48,29 +48,30 @@ def _report(report: sf.Report) -> Iterator[str]:
     for rank, cause in enumerate(report.diagnosis):
         label = wording.cause_label(report, rank)
         yield f"**{label}:** {_text(f'{cause.cause}. {cause.evidence}')}"
-        yield f"**{wording.fix(report)}:** {_text(cause.fix)}"
+        yield f"**{wording.fix_label(report)}:** {_text(cause.fix)}"
     for result in wording.detailed(report):
         for name, detail in result.details.items():
             yield f"{_text(name.capitalize())}:\n\n{_code(detail)}"
     if report.mixing:
         yield _table(exact_wording.stages_table(report.mixing))
-    elif exact_wording.has_figures(report):
-        yield _table(exact_wording.sizes_table(report))
-    elif report.kind != "prove":
+    elif report.kind == "prove":
+        if exact_wording.has_sizes_table(report):
+            yield _table(exact_wording.sizes_table(report))
+    else:
         yield from _folded(f"Checks failed: {wording.failed_share(report) or 0}", _checks(report))
     if report.notes:
         yield _bullets(report.notes)
     if report.replay:
         yield f"Replay:\n\n{_code(report.replay, 'sh')}"
-    yield f"<sub>{'<br>'.join(map(_text, wording.origins(report)))}</sub>"
+    yield f"<sub>{'<br>'.join(map(_text, wording.provenance(report)))}</sub>"
 
 
 def _checks(report: sf.Report) -> str:
-    """A row for each check, however many sizes there were: a comment's length is limited."""
+    """Tabulate the checks, one row each whatever the sizes, since a comment's length is limited."""
     results = sorted(wording.worst_of_each(report.checks), key=lambda each: each.status)
     rows = [
         [
-            each.name + f" at {each.size:,}" * (len(report.sizes) > 1),
+            f"{each.name} at {each.size:,}" if len(report.sizes) > 1 else each.name,
             each.status,
             each.summary,
             *map(wording.chance, (each.p_value, each.threshold)),
@@ -105,6 +106,6 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def _code(text: str, language: str = "") -> str:
-    """A fence longer than any run of backticks within."""
+    """Fence text with more backticks than any run within it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"

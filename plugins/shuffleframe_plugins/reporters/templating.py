@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     import jinja2
 
 
-def filled(template: str, **values: Any) -> str:
-    """Every value is escaped, so users' text stays text."""
+def render_template(template: str, **values: Any) -> str:
+    """Render a template, escaping every value so that users' text stays text."""
     return printable(_environment().get_template(template).render(values))
 
 

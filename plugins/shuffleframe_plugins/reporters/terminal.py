@@ -27,20 +27,20 @@ class TerminalReporter(sf.Reporter):
     description = "What the terminal shows, as plain text."
 
     def render(self, report: sf.Report) -> str:
-        made = _text("\n".join(["", *wording.origins(report)]), no_wrap=True)
-        return _drawn([*_report(report), made], plain=True)
+        made = _text("\n".join(["", *wording.provenance(report)]), no_wrap=True)
+        return _rendered([*_report(report), made], plain=True)
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
-        return _drawn([_index(reports)], plain=True)
+        return _rendered([_index(reports)], plain=True)
 
     def show(self, report: sf.Report) -> None:
-        print(_drawn(_report(report)), end="", flush=True)
+        print(_rendered(_report(report)), end="", flush=True)
 
     def show_index(self, reports: Sequence[sf.Report]) -> None:
-        print(_drawn([_index(reports)]), end="", flush=True)
+        print(_rendered([_index(reports)]), end="", flush=True)
 
 
-def _drawn(parts: Iterable[RenderableType], plain: bool = False) -> str:
+def _rendered(parts: Iterable[RenderableType], plain: bool = False) -> str:
     from rich.console import Console
 
     console = Console(file=io.StringIO(), width=100, color_system=None) if plain else Console()
@@ -83,13 +83,12 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
             _text("")
             + named
             + _text(f"{cause.evidence}\n")
-            + _text(f"{wording.fix(report)}: ", "bold")
+            + _text(f"{wording.fix_label(report)}: ", "bold")
             + _text(cause.fix)
         )
-    for name, detail in (
-        item for each in wording.detailed(report) for item in each.details.items()
-    ):
-        yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
+    for result in wording.detailed(report):
+        for name, detail in result.details.items():
+            yield _text("") + _text(f"{name.capitalize()}:\n", "dim") + _text(detail)
     others = [each for each in wording.symptoms(report) if each.summary not in report.summary]
     if others:
         yield _text("\n".join(f"- {each.summary}" for each in others[:MORE_FAILURES]))
@@ -118,16 +117,16 @@ def _table(*headings: str) -> Table:
 
 
 def _statistics(results: list[Result], sizes: bool) -> Table:
-    table = _table(
-        "check", *["size"] * sizes, "result", "statistic", "df", "p-value", "fails below"
-    )
+    first = ["check", "size"] if sizes else ["check"]
+    table = _table(*first, "result", "statistic", "df", "p-value", "fails below")
     for each in results:
         figures = (
             *map(wording.number, (each.statistic, each.df)),
             *map(wording.chance, (each.p_value, each.threshold)),
         )
         status = _text(each.status, _COLOURS[each.status])
-        table.add_row(_text(each.name), *[f"{each.size:,}"] * sizes, status, *figures)
+        size = [f"{each.size:,}"] if sizes else []
+        table.add_row(_text(each.name), *size, status, *figures)
     return table
 
 
@@ -140,16 +139,18 @@ def _structure(report: sf.Report) -> Text:
             each.check for each in wording.worst_of_each(results) if each.status == status
         ]:
             lines.append(f"Structural checks {verb}: {', '.join(names)}.")
-    return _text(" ".join(lines + [f"Backends: {backends}."] * bool(backends)))
+    if backends:
+        lines.append(f"Backends: {backends}.")
+    return _text(" ".join(lines))
 
 
 def _index(reports: Sequence[sf.Report]) -> Table:
     table = _table("subject", "verdict", "meaning")
     pattern, names = wording.short_names(reports)
-    if pattern != "subject":
+    if pattern:
         table.title, table.title_justify = _text(pattern, "bold"), "left"
     for name, report in zip(names, reports, strict=True):
         word, tone = exact_wording.badge(report)
         verdict = _text(word, _COLOURS[tone])
-        table.add_row(_text(name), verdict, _text(abridged(wording.gist(report), 200)))
+        table.add_row(_text(name), verdict, _text(abridged(wording.index_summary(report), 200)))
     return table

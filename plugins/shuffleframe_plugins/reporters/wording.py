@@ -16,12 +16,14 @@ _STATUSES = ("fail", "pass", "skipped")
 
 
 def headline(report: Report) -> str:
-    """The verdict in a few words."""
+    """Give the verdict in a few words."""
     if report.kind in exact_wording.KINDS:
         return exact_wording.headline(report)
     exact = [each.status for each in report.checks if each.name == "reference"]
-    if "fail" in exact or (exact and report.verdict == "pass"):
-        return "not the expected order" if "fail" in exact else "the expected order"
+    if "fail" in exact:
+        return "not the expected order"
+    if exact and report.verdict == "pass":
+        return "the expected order"
     if report.uncallable:
         return "could not be run"
     if report.verdict == "fail":
@@ -33,24 +35,31 @@ def headline(report: Report) -> str:
 
 
 def cause_label(report: Report, rank: int) -> str:
-    """Poor seeding is a fault beside any other, and not a rival explanation."""
-    beside = rank == 1 and report.diagnosis[0].cause in ("same-every-launch", "in-out-swapped")
-    return "Also" if beside else "Or else" if rank else "Likely cause"
+    """Label a cause as the likeliest, as a rival explanation, or as a second fault."""
+    if rank == 0:
+        return "Likely cause"
+    # These two come together with another fault, and do not compete with it.
+    if rank == 1 and report.diagnosis[0].cause in ("same-every-launch", "in-out-swapped"):
+        return "Also"
+    return "Or else"
 
 
 def short_names(reports: Sequence[Report]) -> tuple[str, list[str]]:
-    """The pattern that some subjects share, if they differ in one folder; and what fills it."""
+    """Return the path pattern of subjects that differ in one folder, and each one's folder.
+
+    For other subjects the pattern is empty, and the names are whole.
+    """
     paths = [report.subject.split("/") for report in reports]
     columns = list(zip(*paths, strict=False))
     varied = [at for at, parts in enumerate(columns) if len(set(parts)) > 1]
     if len(varied) != 1 or len(columns) == 1 or len(set(map(len, paths))) > 1:
-        return "subject", [report.subject for report in reports]
+        return "", [report.subject for report in reports]
     (at,) = varied
     return "/".join([*paths[0][:at], "*", *paths[0][at + 1 :]]), list(columns[at])
 
 
-def gist(report: Report) -> str:
-    """What a table of many subjects says of one."""
+def index_summary(report: Report) -> str:
+    """Sum up a report for a table of many subjects."""
     if report.verdict == "pass":
         return headline(report)
     if report.diagnosis and report.diagnosis[0].cause != "not-a-permutation":
@@ -58,8 +67,8 @@ def gist(report: Report) -> str:
     return report.summary.partition("\n")[0]
 
 
-def score(reports: Sequence[Report]) -> str:
-    """The title of an index. A table of mixing that was asked no question has no verdict."""
+def index_title(reports: Sequence[Report]) -> str:
+    """Give the title of an index, counting only the reports that judge something."""
     verdicts = [each.verdict for each in reports if each.expectation != "none"]
     if not verdicts:
         return pluralize(len(reports), "shuffle")
@@ -67,25 +76,25 @@ def score(reports: Sequence[Report]) -> str:
 
 
 def caveats(reports: Sequence[Report]) -> list[str]:
-    """What an index must say of its passes."""
-    return [UNPREDICTABLE] * any(UNPREDICTABLE in each.notes for each in reports)
+    """Return the notes that an index repeats from its reports."""
+    return [UNPREDICTABLE] if any(UNPREDICTABLE in each.notes for each in reports) else []
 
 
-def maker(report: Report) -> str:
-    """A report that is older than these fields has only its version."""
+def made_by(report: Report) -> str:
+    """Name the versions and platform that made a report, as far as it records them."""
     others = [f"{name} {version}" for name, version in report.versions.items()]
     tools = f" with {listed(others)}" if others else ""
     place = report.platform and f" on {report.platform}"
-    return f"Made by shuffleframe {report.version}{tools}{place}."
+    return f"shuffleframe {report.version}{tools}{place}"
 
 
-def origins(report: Report) -> list[str]:
+def provenance(report: Report) -> list[str]:
     digests = [f"SHA-256 of {name}: {digest}" for name, digest in report.sha256.items()]
-    return [maker(report), *digests]
+    return [f"Made by {made_by(report)}.", *digests]
 
 
 def scope(report: Report) -> str:
-    """What was run."""
+    """Say what was run."""
     if report.kind in exact_wording.KINDS:
         return exact_wording.scope(report)
     if report.kind == "audit":
@@ -100,13 +109,13 @@ def scope(report: Report) -> str:
     return f"{pluralize(report.samples, 'shuffle')} of {deck}" if report.samples else deck
 
 
-def fix(report: Report) -> str:
-    """Whoever audits a log seldom has the code."""
+def fix_label(report: Report) -> str:
+    """Label the fix. Whoever audits a log seldom has the code."""
     return "Fix, for whoever runs the shuffle" if report.kind == "audit" else "Fix"
 
 
 def failures(report: Report) -> list[Result]:
-    """The failed results, with those that repeat another's words left out."""
+    """Return the failed results, leaving out those that repeat another's words."""
     failed = [each for each in report.checks if each.status == "fail"]
     return [group[0] for group in grouped(failed, lambda each: (each.size, each.summary))]
 
@@ -116,28 +125,28 @@ def failed_checks(report: Report) -> list[str]:
 
 
 def failed_share(report: Report) -> str:
-    """Such as "3 of 23", among the checks that ran; nothing if none did."""
+    """Say how many of the checks that ran failed, as "3 of 23"; nothing if none ran."""
     ran = {each.check for each in report.checks if each.status != "skipped"}
     return f"{len(failed_checks(report))} of {len(ran)}" if ran else ""
 
 
 def pictured_scope(report: Report, result: Result) -> str:
-    """What one figure rests on."""
+    """Say how many shuffles, and of what, one figure shows."""
     return scope(replace(report, sizes=[result.size], samples=result.samples))
 
 
 def pictured(report: Report) -> list[Result]:
-    """The results to illustrate with: those of the diagnosis's larger sample, if it drew one."""
+    """Return the results to illustrate: those of the diagnosis's larger sample, if it drew one."""
     return report.closer_look or report.checks
 
 
 def detailed(report: Report) -> list[Result]:
-    """The one result whose evidence is shown in full, if any."""
+    """Return the one result whose evidence is shown in full, if any."""
     return (failures(report) or [each for each in report.checks if each.details])[:1]
 
 
 def symptoms(report: Report) -> list[Result]:
-    """One failure of each check, at the size that the report pictures if it failed there."""
+    """Return one failure of each check, at the size that the report pictures if it failed there."""
     sizes = [each.size for each in report.checks if each.heat_map]
     failed = failures(replace(report, checks=report.closer_look + report.checks))
     ranked = sorted(failed, key=lambda each: (each.size not in sizes, each.df is not None))
@@ -146,7 +155,7 @@ def symptoms(report: Report) -> list[Result]:
 
 
 def by_size(report: Report) -> list[tuple[int, str, Report]]:
-    """Each size, its status, and a report of its results alone."""
+    """Return each size, its status, and a report of its results alone."""
     parts = []
     for results in grouped(report.checks, lambda each: each.size):
         status = "fail" if any(each.status == "fail" for each in results) else "pass"
@@ -156,7 +165,7 @@ def by_size(report: Report) -> list[tuple[int, str, Report]]:
 
 
 def worst_of_each(results: Iterable[Result]) -> list[Result]:
-    """For each check, the result that is nearest to failing, or furthest past it."""
+    """Return, for each check, the result that is nearest to failing, or furthest past it."""
 
     def rank(result: Result) -> tuple[int, float]:
         ratio = result.p_value / result.threshold if result.p_value and result.threshold else 0
@@ -166,7 +175,7 @@ def worst_of_each(results: Iterable[Result]) -> list[Result]:
 
 
 def structural(report: Report) -> list[Result]:
-    """The structural results, one row serving all the backends that agree."""
+    """Return the structural results, with one row for all the backends that agree."""
     results = [each for each in report.checks if each.kind == "structural"]
     return [
         replace(group[0], backend=", ".join(each.backend for each in group if each.backend))
@@ -175,7 +184,7 @@ def structural(report: Report) -> list[Result]:
 
 
 def statistical(report: Report) -> list[Result]:
-    """The statistical results: failures first, and skipped ones last."""
+    """Return the statistical results: failures first, and skipped ones last."""
     results = [each for each in report.checks if each.kind == "statistical"]
     return sorted(results, key=lambda each: _STATUSES.index(each.status))
 
@@ -188,7 +197,7 @@ def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> lis
 
 
 def chance(value: float | None) -> str:
-    """A p-value or a threshold."""
+    """Format a p-value or a threshold."""
     if value is None:
         return ""
     if value < 1e-300:

@@ -14,19 +14,19 @@ MAX_SIZE = 2**44  # factoring by trial division takes up to a second here
 
 
 def modulus(size: int, out: bool) -> int:
-    """The odd number modulo which a faro doubles positions."""
+    """Return the odd number modulo which a faro doubles positions."""
     return size if size % 2 else size - 1 if out else size + 1
 
 
 def destination(position: int, size: int, out: bool) -> int:
-    """Where a faro sends a position."""
+    """Return where a faro sends a position."""
     if out and position == modulus(size, out):
         return position  # the bottom card of an even deck stays there
     return (2 * position + (not out)) % modulus(size, out)
 
 
 def faro_order(size: int = 52, *, out: bool = True) -> int:
-    """How many out-shuffles, or in-shuffles, restore a deck.
+    """Return how many out-shuffles, or in-shuffles, restore a deck.
 
     >>> faro_order(52), faro_order(52, out=False)
     (8, 52)
@@ -54,7 +54,7 @@ def _primes_of(number: int) -> Iterator[int]:
 
 
 def faro_path(position: int, to: int = 0, *, size: int = 52) -> str:
-    """A shortest run of in- and out-shuffles, left to right, that takes a position to another.
+    """Return a shortest run of in- and out-shuffles, left to right, from one position to another.
 
     >>> faro_path(6), faro_path(0, to=6)
     ('IOI', 'IIO')

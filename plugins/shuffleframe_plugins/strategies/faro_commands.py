@@ -95,7 +95,7 @@ def path(
 
 
 def _deck(size: int | None, max_rank: int | None) -> tuple[int, list[str]]:
-    """The number of cards, and their names if they have any."""
+    """Return the number of cards, and their names if they have any."""
     if max_rank is None and size not in (None, 52):
         return require_int("the size", size, 1, MAX_SIZE), []
     cards = list(map(str, sf.Deck() if max_rank is None else sf.Deck(max_rank)))

@@ -24,7 +24,7 @@ Driver = Callable[[Array, Array, tuple[float, ...]], None]
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _unowned(typing_context: Any, array: Any) -> Any:
-    """A view with no owner, so that taking a row of it costs no atomic reference counting."""
+    """Make a view with no owner, so that taking a row costs no atomic reference counting."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         view = context.make_array(array)(context, builder, arguments[0])
@@ -46,7 +46,7 @@ def _drive(orders: Array, state: Array, parameters: tuple[float, ...]) -> None:
 
 
 def driver(function: Callable[..., Any], name: str) -> Driver:
-    """A function that shuffles each row of `orders` once, and advances the rng's `state`."""
+    """Compile a function that shuffles each row of `orders` once, and advances the rng."""
     functions, digest = dependencies(function)
     if not functions:
         raise UsageError(

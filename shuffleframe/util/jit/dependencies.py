@@ -13,7 +13,7 @@ _KNOWN_TO_NUMBA = {"numba", "numpy", *sys.stdlib_module_names}
 
 
 def dependencies(function: Callable[..., Any]) -> tuple[list[FunctionType], str]:
-    """The Python functions that `function` can reach, itself first, and a digest of them.
+    """Return the Python functions that `function` can reach, itself first, and their digest.
 
     Numba compiles in the helpers and constants of other files, yet its cache watches only one
     file. The digest covers them all: their code, and the values that they read.
@@ -63,7 +63,7 @@ def _names(code: CodeType) -> Iterator[str]:
 
 
 def _values_read(function: FunctionType) -> list[Any]:
-    """The closure and globals that a function names, and what it names within modules."""
+    """List the closure and globals that a function names, and what it names within modules."""
     names = list(dict.fromkeys(_names(function.__code__)))
     values = [cell.cell_contents for cell in function.__closure__ or ()]
     values += [function.__globals__[name] for name in names if name in function.__globals__]

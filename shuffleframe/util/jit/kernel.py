@@ -36,7 +36,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
 
 
 def compiled(function: Callable[..., Any], parts: list[Any], **options: Any) -> Any:
-    """Numba's dispatcher for a function that is made of `parts`, cached on disk if it can be."""
+    """Make Numba's dispatcher for a function made of `parts`, cached on disk if it can be."""
     import numba
 
     dispatcher = numba.njit(function, nogil=True, **options)
@@ -44,12 +44,15 @@ def compiled(function: Callable[..., Any], parts: list[Any], **options: Any) -> 
     if all(part.__module__ in sys.modules for part in parts):
         with suppress(RuntimeError):  # no folder can be written to
             dispatcher.enable_caching()
-            dispatcher.compile = functools.partial(_in_turn, dispatcher.compile, dispatcher)
+            dispatcher.compile = functools.partial(_compile_locked, dispatcher.compile, dispatcher)
     return dispatcher
 
 
-def _in_turn(compile_or_load: Callable[[Any], Any], dispatcher: Any, signature: Any) -> Any:
-    """Two processes that write Numba's cache at once may file code under the wrong signature."""
+def _compile_locked(compile_or_load: Callable[[Any], Any], dispatcher: Any, signature: Any) -> Any:
+    """Compile or load a function while holding a lock on Numba's cache.
+
+    Two processes that write the cache at once may file code under the wrong signature.
+    """
     from filelock import FileLock
 
     with FileLock(Path(dispatcher.stats.cache_path, "numba.lock"), mode=0o666):

@@ -11,14 +11,17 @@ SMALL = 1024  # the largest range that is drawn from a quarter of a word
 
 
 def initial_state(seed: np.random.SeedSequence) -> Array:
-    """The state from which the compiled rng gives the draws of `ReferenceRng(seed)`."""
+    """Return the state from which the compiled rng gives the draws of `ReferenceRng(seed)`."""
     state = np.zeros(STATE_WORDS, np.uint64)
     state[:4] = np.random.SFC64(seed).state["state"]["state"]
     return state
 
 
 class ReferenceRng(Random):
-    """Takes its words from NumPy's SFC64, so a replay checks our generator as well."""
+    """A `Random` that gives the same draws as the compiled rng.
+
+    It takes its words from NumPy's SFC64, so a replay checks our generator as well.
+    """
 
     def __init__(self, seed: np.random.SeedSequence) -> None:
         super().__init__(0)

@@ -42,7 +42,7 @@ make_attribute_wrapper(RngType, "state", "state")
 
 @intrinsic
 def stack_rng(typing_context: Any) -> Any:
-    """An rng whose state is on the caller's stack, from where LLVM lifts them to registers."""
+    """Make an rng whose state is on the caller's stack, so that LLVM can keep it in registers."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         rng = cgutils.create_struct_proxy(signature.return_type)(context, builder)
@@ -55,7 +55,7 @@ def stack_rng(typing_context: Any) -> Any:
 
 @intrinsic
 def _high_word(typing_context: Any, a: Any, b: Any) -> Any:
-    """The upper half of a 128-bit product."""
+    """Return the upper half of a 128-bit product."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         wide = ir.IntType(128)
@@ -67,7 +67,7 @@ def _high_word(typing_context: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def _rarely(typing_context: Any, condition: Any) -> Any:
-    """`condition`, with a hint that keeps its branch out of the hot loop."""
+    """Return `condition`, with a hint that keeps its branch out of the hot loop."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         bit = ir.IntType(1)
@@ -93,7 +93,7 @@ def _word(rng: Any) -> Any:
 
 @register_jitable(**INLINE)
 def _quarter(rng: Any) -> Any:
-    """Sixteen bits, so that one word serves four small draws."""
+    """Draw sixteen bits, so that one word serves four small draws."""
     state = rng.state
     if state[5] == 0:
         state[4], state[5] = _word(rng), uint64(4)
@@ -105,7 +105,7 @@ def _quarter(rng: Any) -> Any:
 
 @register_jitable(**INLINE)
 def _below(rng: Any, count: int) -> Any:
-    """Uniform on 0 .. count - 1, exactly: multiply, and reject the words that would bias it."""
+    """Draw exactly uniformly from 0 .. count - 1: multiply, and reject words that would bias it."""
     bound = uint64(count)
     if bound - uint64(1) < uint64(SMALL):
         product = _quarter(rng) * bound

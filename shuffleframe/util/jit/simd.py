@@ -21,32 +21,32 @@ TILE = 128 * LANES  # records at a time: they stay in the cache, and a byte can 
 
 
 def _at(context: Any, builder: Any, kind: Any, array: Any, index: Any, lanes: int = LANES) -> Any:
-    """A pointer to a vector of the array's items."""
+    """Return a pointer to a vector of the array's items."""
     data = context.make_array(kind)(context, builder, array).data
     vector = ir.VectorType(context.get_data_type(kind.dtype), lanes)
     return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
 
 
-def _picked(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
+def _pick_lanes(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
 
 
-def _repeated(builder: Any, vector: Any, value: Any) -> Any:
-    """A vector like another, with a value in every lane."""
+def _broadcast(builder: Any, vector: Any, value: Any) -> Any:
+    """Make a vector like another, with a value in every lane."""
     first = builder.insert_element(vector, value, ir.IntType(32)(0))
-    return _picked(builder, first, first, [0] * vector.type.count)
+    return _pick_lanes(builder, first, first, [0] * vector.type.count)
 
 
-def _folded(builder: Any, steps: Any, first: Any, step: Callable[[Any, Any], Any]) -> Any:
-    """`value = step(value, k)` for each k below `steps`, with the value held in registers."""
+def _fold(builder: Any, steps: Any, first: Any, step: Callable[[Any, Any], Any]) -> Any:
+    """Run `value = step(value, k)` for each k below `steps`, with the value held in registers."""
     value = cgutils.alloca_once_value(builder, first)
     with cgutils.for_range(builder, steps) as loop:
         builder.store(step(builder.load(value), loop.index), value)
     return builder.load(value)
 
 
-def _counted(builder: Any, vectors: Any, flags: Callable[[Any], Any]) -> Any:
-    """The true lanes of `flags(0)`, `flags(64)` and so on. Each lane counts in a byte."""
+def _count_true(builder: Any, vectors: Any, flags: Callable[[Any], Any]) -> Any:
+    """Count the true lanes of `flags(0)`, `flags(64)` and so on. Each lane counts in a byte."""
     small, wide = (ir.VectorType(ir.IntType(bits), LANES) for bits in (8, 32))
 
     def add(counts: Any, k: Any) -> Any:
@@ -54,12 +54,12 @@ def _counted(builder: Any, vectors: Any, flags: Callable[[Any], Any]) -> Any:
 
     total = ir.FunctionType(wide.element, [wide])
     reduce = cgutils.get_or_insert_function(builder.module, total, "llvm.vector.reduce.add.v64i32")
-    return builder.call(reduce, [builder.zext(_folded(builder, vectors, small(None), add), wide)])
+    return builder.call(reduce, [builder.zext(_fold(builder, vectors, small(None), add), wide)])
 
 
 @intrinsic
 def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -> Any:
-    """How many items, in up to 255 vectors from i, are below their fellows from j."""
+    """Count the items, in up to 255 vectors from i, that are below their counterparts from j."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, *starts, vectors = arguments
@@ -69,30 +69,33 @@ def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -
             compare = builder.icmp_signed if items.dtype.signed else builder.icmp_unsigned
             return compare("<", *(builder.load(at, align=1) for at in places))
 
-        return _counted(builder, vectors, less)
+        return _count_true(builder, vectors, less)
 
     return numba.int32(items, numba.int64, numba.int64, numba.int64), generate
 
 
 @intrinsic
 def _count_under(typing_context: Any, items: Any, i: Any, limit: Any, vectors: Any) -> Any:
-    """How many items, in up to 255 vectors from i, are below a limit."""
+    """Count the items, in up to 255 vectors from i, that are below a limit."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, i, limit, vectors = arguments
 
         def under(offset: Any) -> Any:
             a = builder.load(_at(context, builder, items, array, builder.add(i, offset)), align=1)
-            return builder.icmp_unsigned("<", a, _repeated(builder, a, limit))
+            return builder.icmp_unsigned("<", a, _broadcast(builder, a, limit))
 
-        return _counted(builder, vectors, under)
+        return _count_true(builder, vectors, under)
 
     return numba.int32(items, numba.int64, items.dtype, numba.int64), generate
 
 
 @intrinsic
-def _follow(typing_context: Any, columns: Any, row: Any, r: Any, size: Any, records: Any) -> Any:
-    """In 256 records from r: for each later row i, last first, turn an i in `row` into its item."""
+def _undo_row(typing_context: Any, columns: Any, row: Any, r: Any, size: Any, records: Any) -> Any:
+    """Undo the swaps in `row` of 256 records from r.
+
+    For each later row i, last first, an i in `row` is replaced by that row's item.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, row, r, size, records = arguments
@@ -104,18 +107,18 @@ def _follow(typing_context: Any, columns: Any, row: Any, r: Any, size: Any, reco
 
         def replaced(held: Any, k: Any) -> Any:
             i = builder.sub(last, k)
-            item = _repeated(builder, held, builder.trunc(i, held.type.element))
+            item = _broadcast(builder, held, builder.trunc(i, held.type.element))
             found = builder.icmp_unsigned("==", held, item)
             return builder.select(found, builder.load(at(i), align=1), held)
 
-        held = _folded(builder, builder.sub(last, row), builder.load(at(row), align=1), replaced)
+        held = _fold(builder, builder.sub(last, row), builder.load(at(row), align=1), replaced)
         builder.store(held, at(row), align=1)
 
     return numba.void(columns, *[numba.int64] * 4), generate
 
 
 @intrinsic
-def _turn(
+def _transpose_block(
     typing_context: Any, rows: Any, i: Any, width: Any, columns: Any, j: Any, height: Any
 ) -> Any:
     """Transpose 16 rows of 8 items from i into 8 columns of 16 from j."""
@@ -128,7 +131,7 @@ def _turn(
 
         def zipped(a: Any, b: Any, start: int) -> Any:
             size = a.type.count
-            return _picked(builder, a, b, [start + k // 2 + k % 2 * size for k in range(16)])
+            return _pick_lanes(builder, a, b, [start + k // 2 + k % 2 * size for k in range(16)])
 
         lines = [builder.load(line(rows, arguments[:3], k, 8), align=1) for k in range(16)]
         lines = [zipped(lines[k], lines[k + 8], 0) for k in range(8)]
@@ -143,12 +146,13 @@ def _turn(
 
 @kernel
 def transpose(rows: Array, columns: Array) -> None:
+    """Write the transpose of `rows` into `columns`. Both are contiguous, and of one type."""
     height, width = rows.shape
     whole = height - height % 16 if width >= 8 else 0
     for r in range(0, whole, 16):
         for block in range(0, width, 8):
             i = min(block, width - 8)  # the last block overlaps the one before
-            _turn(rows, r * width + i, width, columns, i * height + r, height)
+            _transpose_block(rows, r * width + i, width, columns, i * height + r, height)
     for i in range(width):
         for r in range(whole, height):
             columns[i, r] = rows[r, i]
@@ -187,7 +191,9 @@ def count_below(rows: Array, limits: Array, counts: Array) -> None:
 
 @kernel
 def undo_swaps(columns: Array) -> int:
-    """From the last position i up, put its item wherever i stands above it.
+    """Decode orders, in place, into the Fisher-Yates draws that made them.
+
+    From the last position i up, its item is put wherever i stands above it.
 
     This is quadratic, so it suits bytes only. It returns how many records it has done.
     """
@@ -195,5 +201,5 @@ def undo_swaps(columns: Array) -> int:
     whole = records - records % (4 * LANES)
     for r in range(0, whole, 4 * LANES):
         for row in range(size - 2, -1, -1):
-            _follow(columns, row, r, size, records)
+            _undo_row(columns, row, r, size, records)
     return int(whole)

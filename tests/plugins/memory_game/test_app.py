@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import shuffleframe as sf
-from shuffleframe_plugins.memory_game.app import MemoryApp, Tile
-from shuffleframe_plugins.memory_game.board import pairs_board
+from shuffleframe_plugins.memory_game.app import MemoryApp, Tile, colour, symbol
+from shuffleframe_plugins.memory_game.board import MAX_TILES, pairs_board
 
 
 def play(app, script):
@@ -98,3 +98,8 @@ def test_without_textual_it_says_what_to_install(cli, monkeypatch):
     outcome = cli("play")
     assert outcome.status == 2
     assert "pip install 'shuffleframe[play]'" in outcome.err
+
+
+def test_every_face_has_a_symbol_of_its_own_and_eight_have_a_colour():
+    assert len(set(map(symbol, range(MAX_TILES // 2)))) == MAX_TILES // 2
+    assert len(set(map(colour, range(8)))) == 8

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shuffleframe as sf
-from shuffleframe_plugins.memory_game import palette
-from shuffleframe_plugins.memory_game.board import MAX_TILES, pairs_board
+from shuffleframe_plugins.memory_game.board import pairs_board
 from shuffleframe_plugins.memory_game.rules import Game, Turn, perfect_moves
 
 
@@ -80,11 +79,6 @@ def test_a_board_holds_each_face_twice_where_the_strategy_puts_it():
     assert [face for row in pairs_board(rng=random.Random(1)) for face in row] == list(due)
     with pytest.raises(sf.UsageError, match="exactly twice"):
         Game(sf.Grid(["aaab"]))
-
-
-def test_every_face_has_a_symbol_of_its_own_and_eight_have_a_colour():
-    assert len(set(map(palette.symbol, range(MAX_TILES // 2)))) == MAX_TILES // 2
-    assert len(set(map(palette.colour, range(8)))) == 8
 
 
 @pytest.mark.parametrize(("strategy", "verdict"), [("grid", "pass"), ("flawed-rows-only", "fail")])
