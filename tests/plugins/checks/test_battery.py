@@ -7,13 +7,13 @@ import pytest
 import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shuffleframe.verification.ledger import Ledger
 
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
+from shuffleframe.engine import schedule
+from shuffleframe.engine.ledger import Ledger
 from shuffleframe.stats import budget
-from shuffleframe.verification import schedule
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from tests.support import accuses_fair, fair_orders, findings, orders_of
 

@@ -25,7 +25,7 @@ RUN = """
 import numpy as np
 import shuffleframe as sf
 from shuffleframe import registry
-from shuffleframe.shuffling.compiled import driver
+from shuffleframe.util.jit.compiled import driver
 
 sf.register("plugin.py")
 swap, steady = registry.strategies["swap"], registry.strategies["steady"].function
