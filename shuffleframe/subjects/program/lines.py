@@ -19,7 +19,7 @@ from shuffleframe.items.spelling import (
     split_words,
 )
 from shuffleframe.subjects.pooled import Values, are_hands
-from shuffleframe.subjects.program.objects import Keys, value_of
+from shuffleframe.subjects.program.objects import Keys, value_of, values_of
 from shuffleframe.util.text import abridged
 
 _BETWEEN_HANDS = re.compile(r"[|;\t\]]")
@@ -28,9 +28,9 @@ _BETWEEN_HANDS = re.compile(r"[|;\t\]]")
 class Form(Enum):
     """How the items are written on a line."""
 
-    WORDS = "words"
-    JSON = "JSON"
-    NAMES = "names with commas between"
+    WORDS = "a list of words"
+    JSON = "a JSON list"
+    NAMES = "a list of names with commas between"
 
 
 def form_of(line: str, named: set[Hashable]) -> Form | None:
@@ -62,7 +62,7 @@ def values_on(line: str, form: Form, keys: Keys, named: set[Hashable]) -> Values
     if (hands := hands_on(line, form)) is None:
         return None
     if form is Form.JSON:
-        return [value_of(item, keys) for item in chain(*hands)]
+        return values_of(list(chain(*hands)), keys)
     values: Values = list(map(normalize_item, chain(*hands)))
     strays = (each for each in values if not (each in named or is_standard(each)))
     return values if all(map(_is_hole, strays)) else None

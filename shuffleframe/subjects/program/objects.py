@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Hashable
 from itertools import chain, combinations
+from operator import itemgetter
 from typing import Any
 
 from shuffleframe.contracts import UsageError
@@ -24,6 +25,14 @@ def value_of(item: Any, keys: Keys) -> Hashable:
     except TypeError:  # it holds a list or another object
         parts = [spell(part) for part in item if part is not None]
         return _remembered(tuple(parts))
+
+
+def values_of(items: list[Any], keys: Keys) -> list[Hashable]:
+    """Return `value_of` each item; quickly, if all are alike and hold only plain values."""
+    try:
+        return list(map(_remembered, map(itemgetter(*keys), items) if keys else items))
+    except (KeyError, TypeError):
+        return [value_of(item, keys) for item in items]
 
 
 @functools.lru_cache(2**16)
@@ -76,7 +85,7 @@ def _keys_in(lines: Lines) -> Keys:
 
 
 def _read(lines: Lines, keys: Keys) -> list[list[Hashable]]:
-    return [[value_of(item, keys) for item in line] for line in lines]
+    return [values_of(line, keys) for line in lines]
 
 
 def _is_incidental(values: list[list[Hashable]]) -> bool:

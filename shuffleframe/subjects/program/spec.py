@@ -24,27 +24,21 @@ class ProgramSpec(Spec):
     ordered: bool = True
 
     def lines(self) -> list[str]:
-        words = "The program was started again for each shuffle" if self.once else "The program ran"
         if self.form is None:
-            return [f"{words}, and was expected to print one shuffle a line."]
-        if self.column:
-            words += ", and each line was read as one item"
-        else:
-            words += f", and each line was read as one shuffle in {self.form.value}"
+            return ["The program was expected to print one shuffle a line."]
+        words = "The program's output was read as"
+        if self.once:
+            words = "The program was started again for each shuffle, and its output read as"
+        words += " one item a line" if self.column else f" one shuffle a line, {self.form.value}"
         if self.keys:
             words += f", with an object known by its {listed(self.keys)}"
         if self.other_keys:
             words += f" (not its {abridged(listed(self.other_keys), 100)})"
         if self.first:
             words += f"; the first began {abridged(', '.join(self.first), 200)}"
-        lines = [f"{words}."]
-        if self.pool:
-            take = self.options.take
-            judged = (
-                f"The first {take:,} of each were judged, as drawn from" if take else "It shuffles"
-            )
-            lines.append(f"{judged} {self.pool}.")
-        return lines
+        if not self.pool:
+            return [f"{words}."]
+        return [f"{words}.", f"The pool is {self.pool}."]
 
     def fields(self) -> list[SpecField]:
         options, fields = self.options, []
