@@ -4,7 +4,7 @@ import pytest
 
 INTERRUPTED = """
 import os, signal, subprocess, time
-from shuffleframe.sources.process import Launch
+from shuffleframe.subjects.program.process import Launch
 
 def popen(*arguments, real=subprocess.Popen, **options):
     process = real(*arguments, **options)
