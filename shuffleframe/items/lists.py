@@ -147,7 +147,7 @@ def _names(listing: str | os.PathLike[str], option: str, most: int, keep_names: 
     """Return the names in a named pack, a file or a line of text.
 
     With `keep_names`, what may be one item's name is not taken apart: neither "6-6" nor the
-    "2 Intro" of a numbered list. Code is handed those names, and must get them whole.
+    title "7 Rings". Code is handed those names, and must get them whole.
     """
     if isinstance(listing, str) and listing.lower() in PACKS:
         return list(map(str, PACKS[listing.lower()]))
@@ -275,13 +275,14 @@ def _at_sideboard(lines: list[str], blank: int) -> bool:
 
 
 def _are_numbered(lines: list[str]) -> bool:
-    """Whether the lines' numbers go up one at a time, and so are no counts."""
+    """Whether the lines' numbers mostly differ, as those of tracks do. A deck's counts recur."""
+    if _TIMES.search(lines[-1]) or any(map(_is_count_header, lines[:3])):
+        return False
     for pattern in _COUNT_FIRST, _COUNT_LAST:
         found = (pattern.fullmatch(line[:1000]) for line in lines[:DECK_LINES])
         numbers = [int(each["count"]) for each in found if each]
         if len(numbers) > 1:
-            in_turn = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-            return in_turn and not _TIMES.search(lines[-1])
+            return len(set(numbers)) > 0.75 * len(numbers)
     return False
 
 

@@ -131,7 +131,7 @@ def test_a_start_that_cannot_be_read_is_refused(write, data, message):
         ("a,b,c", "a b c"),
         ("euchre", " ".join(map(str, PACKS["euchre"]))),
         ("game.py:HAND", "AS 10H"),
-        ("deck.txt", "Bolt Bolt Isle"),
+        ("deck.txt", "Bolt Bolt Isle Isle"),
         ("cards.json", "AS 10H"),
         ("names.csv", "Ann Bob"),
         ("♠A,Ten of Hearts", "AS 10H"),
@@ -139,7 +139,7 @@ def test_a_start_that_cannot_be_read_is_refused(write, data, message):
 )
 def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
     write("game.py", "HAND = [{'suit': 'Spades', 'rank': 'Ace'}, {'suit': 'Hearts', 'rank': 10}]")
-    write("deck.txt", "2 Bolt\n1 Isle")
+    write("deck.txt", "2 Bolt\n2 Isle")
     write("cards.json", '[\n "Ace of Spades",\n "Th"\n]')
     write("names.csv", "name\nAnn\nBob")
     assert items_of(listing, "--pack") == names.split()
@@ -151,6 +151,7 @@ def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
     [
         ("6-6,0-1", ["6-6", "0-1"]),
         ("1 Intro\n2 Song", ["1 Intro", "2 Song"]),
+        ("7 Rings\n99 Problems\n21 Guns", ["7 Rings", "99 Problems", "21 Guns"]),
         ("1x Intro\n2x Song", ["Intro", "Song", "Song"]),
         ("1 2\n3 4", [1, 2, 3, 4]),
         ("A,2,3,4", ["A", 2, 3, 4]),
