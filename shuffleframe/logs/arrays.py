@@ -13,6 +13,7 @@ PIECE_ITEMS = 2**20
 
 
 def check_shape(shape: tuple[int, ...], dtype: np.dtype[np.generic]) -> None:
+    """Raise UsageError for an array that cannot be a log."""
     if dtype.kind not in "iufUS":
         raise UsageError(f"it holds values of type {dtype}, not numbers or strings")
     if not 1 <= len(shape) <= 3 or 0 in shape:
@@ -20,7 +21,7 @@ def check_shape(shape: tuple[int, ...], dtype: np.dtype[np.generic]) -> None:
 
 
 def array_rows(records: Array, line: int = 1) -> Iterator[Row | Block]:
-    """A record is a row, or a stack of rows that are its hands."""
+    """Yield an array's records: each a row, or a stack of rows that are its hands."""
     step = max(PIECE_ITEMS // records[0].size, 1)
     for at in range(0, len(records), step):
         piece = records[at : at + step]

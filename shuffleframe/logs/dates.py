@@ -20,12 +20,12 @@ _DATE = re.compile(
 
 
 def date_part(text: str) -> str:
-    """The date that the text starts with, less any time of day; "" if it is no date."""
+    """Return the date that the text starts with, less any time of day; "" if it is no date."""
     return found[0] if (found := _DATE.match(text.strip(" \t[]"))) else ""
 
 
 def day_order(texts: Iterable[str]) -> str | None:
-    """The order of the first date that tells; "" if it does not matter, None if none tells."""
+    """Tell "dmy" or "mdy" from the dates; "" if it does not matter, None if none tells."""
     order: str | None = ""
     for found in filter(None, map(_EITHER_WAY.search, texts)):
         first, second = int(found[1]), int(found[3])
@@ -38,7 +38,7 @@ def day_order(texts: Iterable[str]) -> str | None:
 
 @functools.lru_cache(2**12)
 def seconds(text: str, order: str) -> float:
-    """NaN if it is no date. One with no time zone is taken as UTC."""
+    """Read a date as seconds since 1970, in UTC unless it says otherwise; NaN if it is none."""
     from dateutil import parser
 
     text = text.strip(" \t[]")
@@ -59,4 +59,5 @@ def _since_epoch(moment: datetime) -> float:
 
 
 def written(moment: float) -> str:
+    """Write seconds since 1970 as an ISO date."""
     return (_EPOCH + timedelta(seconds=moment)).date().isoformat()

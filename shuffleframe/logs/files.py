@@ -19,6 +19,7 @@ from shuffleframe.contracts.reader import LogFile, Row, Table
 from shuffleframe.items.spelling import fold
 from shuffleframe.logs.arrays import array_rows, check_shape
 from shuffleframe.logs.options import LogOptions
+from shuffleframe.logs.traps.counts import check_mapping, check_object
 from shuffleframe.report.provenance import digest
 from shuffleframe.util.text import abridged, listed, unknown
 
@@ -44,7 +45,9 @@ def opened(log: Any, options: LogOptions) -> Iterator[tuple[Table, str, str | No
                 raise UsageError(
                     f"it is in none of the formats that can be read ({known}); save it as CSV"
                 )
-            table = _choose(reader.tables(file), options)
+            if not (tables := reader.tables(file)):
+                check_object(file.opening())
+            table = _choose(tables, options)
             yield table, reader.name, digest(file.path)
     except (OSError, EOFError, zlib.error) as error:
         raise UsageError(f"cannot read it: {getattr(error, 'strerror', 0) or error}") from None
@@ -52,7 +55,7 @@ def opened(log: Any, options: LogOptions) -> Iterator[tuple[Table, str, str | No
 
 @contextmanager
 def _on_disk(name: str) -> Iterator[LogFile]:
-    """A log is read more than once, so a pipe is first copied."""
+    """Yield the named file, or a copy of a pipe, since a log is read more than once."""
     if name != "-" and Path(name).is_file():
         yield LogFile(Path(name))
         return
@@ -74,6 +77,7 @@ def _stream(name: str) -> Iterator[IO[bytes]]:
 
 
 def _choose(tables: list[Table], options: LogOptions) -> Table:
+    """Pick the table that the options name, or the one that dwarfs the others."""
     titled = {fold(table.title): table for table in tables}
     if options.sheet is not None:
         if fold(options.sheet) not in titled:
@@ -91,6 +95,8 @@ def _choose(tables: list[Table], options: LogOptions) -> Table:
 
 
 def _in_memory(log: Any) -> Table:
+    """Make a table of an array, a data frame, a list of records, or a single record."""
+    check_mapping(log)
     names = [str(name) for name in getattr(log, "columns", ())]  # those of a data frame
     if hasattr(log, "__array__"):
         if (array := np.asarray(log)).dtype.kind != "O":

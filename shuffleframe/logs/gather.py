@@ -1,29 +1,28 @@
-"""The one pass over a log: the rows that were asked for, as codes, into a spool."""
+"""The one pass over a log: it does as the spec says, and puts the records' codes in a spool."""
 
+import itertools
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from shuffleframe.contracts import Array, UsageError
-from shuffleframe.contracts.reader import Block, Cell, Row
-from shuffleframe.items.spelling import fold
-from shuffleframe.logs import blocks, selection
+from shuffleframe.contracts.reader import OTHER, Block, Cell, Row, Table
+from shuffleframe.items.spelling import CARDS, fold, split_plain
+from shuffleframe.logs import selection
 from shuffleframe.logs.codes import Codes, is_blank
-from shuffleframe.logs.infer.columns import Columns, counts
 from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.options import MAX_POOL, LogOptions
+from shuffleframe.logs.spec import Columns, Key, Keys, UnreadableError, cell_text
 from shuffleframe.logs.spool import Piece, Spool
-from shuffleframe.logs.traps.faults import Faults
-from shuffleframe.util.text import abridged, listed, pluralize
+from shuffleframe.logs.traps.faults import Faults, WrongLengths
+from shuffleframe.util.text import pluralize
 
 PIECE_ITEMS, PIECE_RECORDS = 2**19, 2**15
-LASTING = 5  # records in a row of another length, which are a change and not a slip
-UNEVEN = 0.05  # of records of another length: more are no slips, and their loss would bias the rest
 
 
 class _Record(NamedTuple):
@@ -34,237 +33,207 @@ class _Record(NamedTuple):
 
 
 class Gathering:
-    """After `run`, `spool` holds the records of the usual length, and `faults` the others."""
+    """A pass over a log. After `run`, `spool` holds the records of the usual length.
 
-    def __init__(self, sheet: Sheet, columns: Columns, options: LogOptions) -> None:
-        self.sheet, self.columns, self.options = sheet, columns, options
+    That is the commonest length in the first piece. The other records are in `faults`.
+    """
+
+    def __init__(self, sheet: Sheet, columns: Columns, keys: Keys, options: LogOptions) -> None:
+        self.sheet, self.columns, self.keys, self.options = sheet, columns, keys, options
         self.codes, self.spool = Codes(), Spool()
         self.faults = Faults(sheet.table.unit, options.skip_bad)
         self.seen = self.chosen = self.replays = 0  # records in all, selected, and played again
         self.untaken = np.empty((0, 0), np.int32)  # the first records, before --take
-        self.groups = self._groups()
-        self._span = selection.span(options.records)
-        self._tests = [selection.test(sheet, each, options) for each in options.where]
-        self.sorted_by = self._order_key()
-        self.calendar = self.sorted_by or selection.calendar(sheet, options, columns.indices)
-        self.serial = None if self.calendar else self._serial_column()
-        self._board = self._board_column()
+        self._first, self._last = selection.span(options.records)
+        self._conditions = [selection.condition(sheet, each, options) for each in options.where]
+        self._take = None if options.one_order else options.take
         self._boards: set[int] = set()
         self._waiting: list[_Record] = []
-        self._usual, self._steady = 0, True
-        self._pool: set[int] = set()  # the codes in `untaken`
-        self._uneven: Counter[int] = Counter()  # the lengths of sound records that were left out
-        self._stretch = (0, 0, 0)  # of an unusual length: that length, its first and last record
-
-    def _groups(self) -> tuple[int, ...]:
-        """How many items each chosen cell usually holds, if any holds several."""
-        if not self.columns.splitters:
-            return ()
-        sizes = Counter(tuple(map(len, self.columns.groups(row))) for row in self.sheet.sample)
-        return tuple(filter(None, sizes.most_common(1)[0][0]))
-
-    def _order_key(self) -> selection.Key | None:
-        name = self.options.order_by
-        if name is None or (name == selection.RANDOM and not self.sheet.find(name)):
-            return None
-        return selection.key(self.sheet, name, self.options)
-
-    def _serial_column(self) -> selection.Key | None:
-        for column in range(min(self.sheet.width, 64)):
-            other = column not in self.columns.indices[:64] and self.sheet.kind(column) == "number"
-            if other and counts(self.sheet, column):
-                return selection.Key(column, self.sheet.title(column))
-        return None
-
-    def _board_column(self) -> int | None:
-        names = [fold(name) for name in self.sheet.names] if self.groups == (13,) * 4 else []
-        return next((at for at, name in enumerate(names) if name.startswith("board")), None)
-
-    @property
-    def stamp(self) -> selection.Key | None:
-        """The column that names each draw: a serial number, or a date with no time of day."""
-        if self.calendar is None:
-            return self.serial
-        cells = self.sheet.cells(self.calendar.column)
-        return None if any(re.search(r":(?!00|$)", str(each)) for each in cells) else self.calendar
-
-    def chosen_sample(self) -> list[Sequence[Cell]]:
-        """Those of the first rows that were asked for."""
-        first, last = self._span
-        rows = []
-        for cells in self.sheet.sample[first - 1 : int(last)]:
-            with suppress(selection.UnreadableError):
-                rows += [cells] * all(test(cells) for test in self._tests)
-        return rows
+        self._length = 0  # of a usual record, once it is known
+        self._steady = True  # whether nearly all of the first records have that length
+        self._wrong = WrongLengths(self.untaken, self.codes, self.faults, bool(self._take))
 
     def run(self) -> None:
-        quick = not (self._tests or self.sorted_by) and self._board is None
+        in_bulk = not (self._conditions or self.keys.sorted_by) and self.keys.board is None
         for each in self.sheet.body():
             if isinstance(each, Row):
-                self._row(each)
-            elif not (quick and self._block(each)):
+                self._add_row(each)
+            elif not (in_bulk and self._add_block(each)):
                 for row in each.rows():
-                    self._row(row)
-            if self.seen >= self._span[1]:
+                    self._add_row(row)
+            if self.seen >= self._last:
                 break
         self._flush()
         self._check_selection()
-        self._check_lengths()
+        self._wrong.check_share(self.chosen)
 
-    def _check_lengths(self) -> None:
-        if (count := self._uneven.total()) >= max(UNEVEN * self.chosen, LASTING):
-            shortest, longest = min(*self._uneven, self._usual), max(*self._uneven, self._usual)
-            line, cause = self.faults.first[0]
-            raise UsageError(
-                f"its records have from {shortest:,} to {longest:,} items ({self.faults.unit} "
-                f"{line:,}: {cause}). Leaving out {count:,} of them could bias the rest, so judge "
-                f"what they all have, with --take {shortest} or --columns"
-            )
+    def chosen_sample(self) -> list[Sequence[Cell]]:
+        """List those of the sheet's first rows that --records and --where select."""
+        rows = []
+        for cells in self.sheet.sample[self._first - 1 : self._last]:
+            with suppress(UnreadableError):
+                if all(meets(cells) for meets in self._conditions):
+                    rows.append(cells)
+        return rows
 
     def _check_selection(self) -> None:
-        first, last = self._span
-        if self.options.records and (self.seen < first or self.seen < last < 2**62):
+        short = self.seen < self._first or self.seen < self._last < selection.NO_END
+        if self.options.records and short:
             raise UsageError(
                 f"--records goes past its end: it has {pluralize(self.seen, 'record')}"
             )
-        if self._tests and not (self.chosen or self.faults.count):
+        if self._conditions and not (self.chosen or self.faults.count):
             raise UsageError(f"none of its {pluralize(self.seen, 'record')} meets --where")
 
-    def _row(self, row: Row) -> None:
+    def _add_row(self, row: Row) -> None:
         line, cells, fault = row
         if line < self.sheet.first_line or not (fault or self._is_record(cells)):
             return
         self.seen += 1
-        if not self._span[0] <= self.seen <= self._span[1]:
+        if not self._first <= self.seen <= self._last:
             return
         try:
-            if cells and not all(test(cells) for test in self._tests):
+            if cells and not all(meets(cells) for meets in self._conditions):
                 return
             if fault:
-                raise selection.UnreadableError(fault)
+                raise UnreadableError(fault)
             key = self._key(cells)
-        except selection.UnreadableError as error:
+        except UnreadableError as error:
             self.faults.add(line, str(error))
             return
         self.chosen += 1
         codes = self.codes.of(self.columns.items(cells))
-        if self._board is None or not self._replayed(cells, codes):
+        if self.keys.board is None or not self._replayed(cell_text(cells, self.keys.board), codes):
             self._waiting.append(_Record(codes, line, self.seen, key))
             if len(self._waiting) >= min(PIECE_RECORDS, max(PIECE_ITEMS // (len(codes) + 1), 3)):
                 self._flush()
 
     def _is_record(self, cells: Sequence[Cell]) -> bool:
-        """Not a blank row, nor the header again, as where files were joined."""
+        """Whether a row is neither blank nor the header again, as where files were joined."""
         names = self.sheet.names
         if names and cells and str(cells[0]).strip().lstrip("\ufeff") == names[0]:
             return [str(cell).strip() for cell in cells[1:]] != list(names[1:]) and any(cells)
         return not all(map(is_blank, cells))
 
     def _key(self, cells: Sequence[Cell]) -> float:
-        if self.sorted_by:
-            return self.sorted_by(cells)
-        if self.serial and self.serial.column < len(cells):
-            return self.serial.parse(str(cells[self.serial.column]))
-        return self.calendar.day(cells) if self.calendar else math.nan
+        """Read a row's place in time: its --order-by value, serial number or day."""
+        keys = self.keys
+        if keys.sorted_by:
+            return keys.sorted_by(cells)
+        if keys.serial:
+            return keys.serial.parse(cell_text(cells, keys.serial.column))
+        return keys.calendar.day(cells) if keys.calendar else math.nan
 
-    def _replayed(self, cells: Sequence[Cell], codes: list[int]) -> bool:
+    def _replayed(self, number: str, codes: list[int]) -> bool:
         """Whether this board, with this deal, has been played at another table."""
-        assert self._board is not None
-        number = str(cells[self._board]).strip() if self._board < len(cells) else ""
         hands = tuple(frozenset(codes[at : at + 13]) for at in range(0, 52, 13))
-        board = hash((number.lstrip("0"), hands))
-        replayed = bool(number) and board in self._boards
+        board = hash((number.strip().lstrip("0"), hands))
+        replayed = bool(number.strip()) and board in self._boards
         self._boards.add(board)
         self.replays += replayed
         return replayed
 
-    def _block(self, block: Block) -> bool:
-        """Take rows of numbers or cards all at once, if nothing about them needs a closer look."""
+    def _add_block(self, block: Block) -> bool:
+        """Add rows of numbers or cards all at once. Return False if they need a closer look."""
         self._flush()
-        numbers = blocks.items(block, self.columns, self.codes)
-        keys = blocks.keys(block, self.serial or self.calendar)
-        if numbers is None or keys is None or block.line < self.sheet.first_line:
+        items = block_items(block, self.columns, self.codes)
+        keys = _block_keys(block, self.keys.serial or self.keys.calendar)
+        if items is None or keys is None or block.line < self.sheet.first_line:
             return False
-        if self._usual not in (0, numbers.shape[1]):
+        if self._length not in (0, items.shape[1]):
             return False
-        places = np.arange(len(numbers))
-        piece = Piece(numbers, block.line + places, self.seen + 1 + places, keys)
-        piece = piece.only(
-            slice(max(self._span[0] - self.seen - 1, 0), int(self._span[1]) - self.seen)
-        )
-        if len(piece.items) and not self._usual:
-            self._learn(piece.items[: max(2**16 // numbers.shape[1], 3)])
-        self.seen, self.chosen = self.seen + len(numbers), self.chosen + len(piece.items)
+        places = np.arange(len(items))
+        piece = Piece(items, block.line + places, self.seen + 1 + places, keys)
+        piece = piece.only(slice(max(self._first - self.seen - 1, 0), self._last - self.seen))
+        if len(piece.items) and not self._length:
+            self._set_length(piece.items[: max(2**16 // items.shape[1], 3)])
+        self.seen, self.chosen = self.seen + len(items), self.chosen + len(piece.items)
         self.spool.append(piece._replace(items=piece.items[:, : self._take]))
         return True
 
-    @property
-    def _take(self) -> int | None:
-        return None if self.options.one_order else self.options.take
-
-    def _learn(self, usual: Array) -> None:
-        self._usual, self.untaken = usual.shape[1], usual.astype(np.int32)
-        self._pool = set(usual[:, :1000].ravel().tolist())
-        if self._usual > MAX_POOL:
+    def _set_length(self, usual: Array) -> None:
+        """Fix the length of a record, from the first ones that have it."""
+        self._length, self.untaken = usual.shape[1], usual.astype(np.int32)
+        self._wrong = WrongLengths(self.untaken, self.codes, self.faults, bool(self._take))
+        if self._length > MAX_POOL:
             raise UsageError(f"a record has more items than the limit of {MAX_POOL:,}")
-        if (self._take or 0) > self._usual and self._steady:
+        if (self._take or 0) > self._length and self._steady:
             raise UsageError(
-                f"--take {self._take} is more than the {self._usual} items of a record"
+                f"--take {self._take} is more than the {self._length} items of a record"
             )
 
     def _flush(self) -> None:
+        """Move the waiting records to the spool."""
         waiting, self._waiting = self._waiting, []
         lengths = Counter(len(record.codes) for record in waiting if record.codes)
-        if lengths and not self._usual:
-            usual = max(lengths, key=lambda length: (lengths[length], length))
-            self._steady = lengths[usual] >= 0.95 * len(waiting)
-            self._learn(
-                np.array(
-                    [each.codes for each in waiting[:1000] if len(each.codes) == usual]
-                    or [[0] * usual]
-                )
-            )
+        if lengths and not self._length:
+            length = max(lengths, key=lambda each: (lengths[each], each))
+            self._steady = lengths[length] >= 0.95 * len(waiting)
+            usual = [each.codes for each in waiting[:1000] if len(each.codes) == length]
+            self._set_length(np.array(usual or [[0] * length]))
         if good := list(self._of_the_right_length(waiting)):
             codes, *rest = zip(*good, strict=True)
-            items = np.array(
-                [each[: self._take] for each in codes] if self._take else codes, np.int32
-            )
-            self.spool.append(Piece(items, *map(np.array, rest)))
+            taken = [each[: self._take] for each in codes] if self._take else codes
+            self.spool.append(Piece(np.array(taken, np.int32), *map(np.array, rest)))
 
     def _of_the_right_length(self, records: list[_Record]) -> Iterator[_Record]:
-        least = self._usual if self._steady or not self._take else self._take
-        most = math.inf if self._take else self._usual
+        least = self._length if self._steady or not self._take else self._take
+        most = math.inf if self._take else self._length
         for record in records:
             if max(least, 1) <= len(record.codes) <= most:
                 yield record
             else:
-                self._watch_stretch(record)
-                if record.codes and self._pool.issuperset(record.codes):
-                    self._uneven[len(record.codes)] += 1
-                self.faults.add(record.line, self._wrong_length(record.codes, least))
+                self._wrong.add(record.codes, record.line, record.number, least)
 
-    def _watch_stretch(self, record: _Record) -> None:
-        length, first, last = self._stretch
-        if (length, last + 1) != (len(record.codes), record.number):
-            length, first = len(record.codes), record.number
-        self._stretch = length, first, record.number
-        sudden = self.faults.count - LASTING < UNEVEN * first  # lengths did not vary all along
-        lasting = length and record.number - first + 1 == LASTING
-        if lasting and sudden and not (self.faults.skip or self._take):
-            raise UsageError(
-                f"from record {first:,} ({self.faults.unit} {record.line - LASTING + 1:,} or so) "
-                f"the records have {pluralize(length, 'item')}, and elsewhere {self._usual:,}: the "
-                "pool or the game changed. Audit each stretch on its own with --records, or the "
-                "first few items of all with --take"
-            )
 
-    def _wrong_length(self, codes: list[int], wanted: int) -> str:
-        if not codes:
-            return "the entry is missing"
-        cause = f"it has {pluralize(len(codes), 'item')}, not {wanted:,}"
-        if len(self.faults.first) < 3 and len(self.untaken) > 1 and len(codes) < wanted:
-            pool, other = (set(row.tolist()) for row in self.untaken[[0, -1]])
-            if pool == other and 0 < len(missing := pool - set(codes)) <= 5:
-                names = listed([self.codes.name(code) for code in sorted(missing)])
-                cause += f" (missing: {abridged(names, 200)})"
-        return cause
+def block_items(block: Block, columns: Columns, codes: Codes) -> Array | None:
+    """Return the codes in a block's chosen columns; None if its rows must be read one by one."""
+    cells = np.arange(columns.indices[0], block.cells[-1] + 1) if columns.open else columns.indices
+    starts, ends = (np.searchsorted(block.cells, cells, side) for side in ("left", "right"))
+    for count, splitter in zip(ends - starts, columns.splitters or [None] * len(ends), strict=True):
+        if splitter is not split_plain and (splitter or count > 1):
+            return None
+    places = [place for span in map(range, starts.tolist(), ends.tolist()) for place in span]
+    if not places:
+        return None
+    in_turn = places == list(range(places[0], places[-1] + 1))
+    numbers = block.numbers[:, slice(places[0], places[-1] + 1) if in_turn else places]
+    low, high = numbers.min(), numbers.max()
+    if low >= 0 and high <= MAX_POOL:
+        return numbers
+    if low > OTHER and high < 0:
+        return np.array(codes.of(CARDS[::-1]), np.int32)[numbers]
+    return None
+
+
+def _block_keys(block: Block, key: Key | None) -> Array | None:
+    """Return each row's serial number or day; None if the rows must be read one by one."""
+    if key is None:
+        return np.full(len(block.numbers), np.nan)
+    words = block.numbers[:, block.cells == key.column]
+    if key.order is None:
+        return words[:, 0].astype(float) if words.shape[1] == 1 and words.min() >= 0 else None
+    if not words.size or words[:, 0].max() >= OTHER:
+        return None
+    days, each = np.unique(words[:, 0], return_inverse=True)
+    return np.array([key.parse(str(-day)) for day in days.tolist()])[each]
+
+
+def joined(sheet: Sheet, columns: Columns, options: LogOptions) -> Table:
+    """Make one row of each group of --rows or --group-by: its first, and then all its items."""
+    width = sheet.width
+    column = sheet.column(options.group_by)[0] if options.group_by else 0
+
+    def group(numbered: tuple[int, Row]) -> int | str:
+        at, row = numbered
+        return at // options.rows if options.rows else fold(cell_text(row.cells, column))
+
+    def rows() -> Iterator[Row]:
+        for _, numbered in itertools.groupby(enumerate(sheet.rows()), group):
+            parts = [row for _, row in itertools.islice(numbered, MAX_POOL + 1)]
+            items = tuple(item for row in parts for item in columns.items(row.cells))
+            line, _, fault = next((row for row in parts if row.fault), parts[0])
+            padded = [*parts[0].cells, *[""] * width][:width]
+            yield Row(line, [*padded, items], fault)
+
+    return replace(sheet.table, rows=rows, names=sheet.names, hands=())

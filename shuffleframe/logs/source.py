@@ -1,7 +1,5 @@
-"""A log as a `Source`."""
+"""A log as a `Source`, and the steps that make one of a file."""
 
-import itertools
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,23 +7,24 @@ from typing import Any
 import numpy as np
 
 from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.contracts.reader import Cell, Table
 from shuffleframe.engine.completion import worth_completing
 from shuffleframe.engine.schedule import Chunk, largest_chunk
 from shuffleframe.engine.source import Source
-from shuffleframe.items.hands import arrangement
 from shuffleframe.items.lists import items_of
-from shuffleframe.logs import grouping, selection
+from shuffleframe.logs import selection
 from shuffleframe.logs.files import opened
-from shuffleframe.logs.gather import UNEVEN, Gathering
+from shuffleframe.logs.gather import Gathering, joined
 from shuffleframe.logs.infer import pool as pools
-from shuffleframe.logs.infer.columns import choose, describe
+from shuffleframe.logs.infer.columns import choose, describe, ignored, with_sizes
+from shuffleframe.logs.infer.keys import find_keys
 from shuffleframe.logs.infer.pool import LogPool
-from shuffleframe.logs.infer.sheet import survey
+from shuffleframe.logs.infer.sheet import Sheet, survey
 from shuffleframe.logs.options import MAX_POOL, LogOptions
-from shuffleframe.logs.spec import LogSpec
+from shuffleframe.logs.spec import Columns, LogSpec
 from shuffleframe.logs.spool import Piece, Spool
-from shuffleframe.logs.traps import patterns, pool_change
-from shuffleframe.logs.traps.screening import screened
+from shuffleframe.logs.traps import counts, patterns, pool_change
+from shuffleframe.logs.traps.faults import screened, sound_entries
 from shuffleframe.logs.traps.truncated_hand import check_cut
 
 PARALLEL_ITEMS = 2**22  # in a smaller log, threads cost more than they gain
@@ -61,73 +60,125 @@ class LogSource(Source):
 
 
 def open_log(log: Any, options: LogOptions) -> LogSource:
-    """Read a path, "-" for standard input, an array or a list of records."""
-    with opened(log, options) as (table, origin, sha256):
-        pack = () if options.pack is None else items_of(options.pack, "--pack")
-        sheet = survey(table, _names_mentioned(options), pack)
-        columns = choose(sheet, options)
+    """Read a path, "-" for standard input, an array or a list of records.
+
+    A log that is unreadable or ambiguous, or that holds a trap, raises UsageError. The message
+    then ends with a line on how the log had been read so far.
+    """
+    reading = _Reading(options)
+    try:
+        with opened(log, options) as (table, format, sha256):
+            found = reading.gather(table, format)
+        records = reading.settle(found)
+    except UsageError as error:
+        if not reading.spec.format:
+            raise
+        raise UsageError(f"{error}\n{reading.spec.lines()[0]}") from None
+    return LogSource(reading.spec, records, sha256)
+
+
+class _Reading:
+    """The steps from a table to its records. Each guess is added to `spec` as it is made."""
+
+    def __init__(self, options: LogOptions) -> None:
+        self.options = options
+        self.spec = LogSpec(options=options, format="")
+
+    def _note(self, **fields: Any) -> None:
+        self.spec = replace(self.spec, **fields)
+
+    def gather(self, table: Table, format: str) -> Gathering:
+        """Find the header and the columns in the first rows, and then read every row so."""
+        options = self.options
+        self._note(format=format, sheet=table.title, unit=table.unit)
+        pack = [] if options.pack is None else items_of(options.pack, "--pack")
+        sheet = survey(table, selection.names_mentioned(options), pack)
+        self._note(header=sheet.skipped, first_record=tuple(map(_as_text, sheet.sample[0])))
+        counts.check_ends(sheet, options)
+        columns = self._columns(sheet, options.pool or len(set(pack)))
+        footers = sheet.footers  # they are filled in as the table's end is read
         if options.grouped:
-            found = Gathering(*grouping.joined(sheet, columns, options), options)
-        else:
-            if not (options.rows or options.one_order):
-                grouping.check_rows(sheet, columns)
-            found = Gathering(sheet, columns, options)
+            added = Columns([sheet.width], [None])
+            sheet = survey(joined(sheet, columns, options), ())
+            columns = with_sizes(sheet, added)
+            self._note(first_record=tuple(columns.items(sheet.sample[0])[: options.take]))
+        elif not (options.rows or options.one_order):
+            patterns.check_rows(sheet, columns)
+        self._note(keys=find_keys(sheet, columns, options))
+        found = Gathering(sheet, columns, self.spec.keys, options)
         found.run()
-    spool = _in_sequence(found)
-    if found.stamp and not (options.rows or options.one_order):
-        spool = patterns.without_double_entries(spool, found.stamp.title, found.faults)
-    pool, spool = _one_order(found, spool) if options.one_order else _records(found, spool)
-    layout, order = _layout(found, spool, pool)
-    spool = _past_the_traps(found, spool, pool, layout)
-    found.faults.settle(spool.count)
-    if options.ranks:
-        layout, spool = _from_ranks(found, spool, layout)
-    whole_row = not sheet.names and (sheet.width == 1 or (columns.open and not columns.indices[0]))
-    spec = LogSpec(
-        options=options,
-        format=origin,
-        sheet=table.title,
-        unit=table.unit,
-        header=sheet.skipped,
-        footer=len(sheet.footers),
-        columns="" if whole_row else describe(sheet, columns.indices),
-        several_columns=len(columns.indices) > 1,
-        sorted_by=found.sorted_by.title if found.sorted_by else "",
-        first_record=tuple(map(layout.label, spool.read(0, 1)[0].tolist())),
-        count=spool.count,
-        pool=str(pool),
-        pool_inferred=pool.inferred,
-        start=tuple(label[:30] for label in pool.labels[:3]),
-        layout=layout,
-        order=order,
-        left_out=tuple(_left_out(found)),
-    )
-    return LogSource(spec, spool, sha256)
+        self._note(footer=len(footers))
+        return found
+
+    def _columns(self, sheet: Sheet, pool: int) -> Columns:
+        """Choose the columns of the records, and make sure that the others do not count them."""
+        options = self.options
+        columns = choose(sheet, options)
+        others = ignored(sheet, columns)
+        keys = {at for name in selection.key_names(options) for at in sheet.find(name)}
+        whole_row = sheet.width == 1 or (columns.open and columns.indices[0] == 0)
+        rows = sheet.sample if options.one_order else sheet.sample[:1]
+        self._note(
+            columns=columns,
+            column_names="" if whole_row and not sheet.names else describe(sheet, columns.indices),
+            ignored=tuple(sheet.title(at) for at in others if at not in keys),
+            first_record=tuple(
+                [item for row in rows for item in columns.items(row)][: options.take]
+            ),
+        )
+        counts.check_columns(sheet, columns, others, options, pool)
+        return columns
+
+    def settle(self, found: Gathering) -> Spool:
+        """Find the pool and the hands, and return the records that got past every trap."""
+        options, faults, stamp = self.options, found.faults, found.keys.stamp
+        spool = _in_sequence(found)
+        self._note(first_record=tuple(map(found.codes.name, _first_items(spool, options))))
+        if stamp and not (options.rows or options.one_order):
+            spool = patterns.without_double_entries(spool, stamp.title, faults)
+        pool, spool = _one_order(found, spool) if options.one_order else _records(found, spool)
+        layout, order = pools.find_layout(spool, pool, found.sheet, found.columns, options)
+        spool = _past_the_traps(found, spool, pool, layout)
+        faults.settle(spool.count)
+        if options.ranks:
+            layout, spool = _from_ranks(found, spool, layout)
+        self._note(
+            first_record=tuple(map(layout.label, spool.read(0, 1)[0].tolist())),
+            pool=str(pool),
+            pool_inferred=pool.inferred,
+            start=tuple(label[:30] for label in pool.labels[:3]),
+            layout=layout,
+            order=order,
+            count=spool.count,
+            left_out=(*_replays(found), *faults.words(found.chosen)),
+        )
+        return spool
 
 
-def _left_out(found: Gathering) -> Iterator[str]:
+def _as_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else " ".join(cell[:100])
+
+
+def _first_items(spool: Spool, options: LogOptions) -> list[int]:
+    """List the codes of the first record, which is every row of a single order."""
+    rows = min(spool.count, MAX_POOL // spool.width) if options.one_order else 1
+    return list(spool.read(0, rows).ravel().tolist())
+
+
+def _replays(found: Gathering) -> Iterator[str]:
     if found.replays:
         yield (
             f"A board counts once, however many tables played it: {found.replays:,} of the "
             f"{found.chosen:,} records in the log repeat a board's number and deal."
         )
-    yield from found.faults.words()
-    if found.faults.count > max(UNEVEN * found.chosen, 3):
-        yield "That is many: if what was drawn decided which were lost, the rest will look biased."
-
-
-def _names_mentioned(options: LogOptions) -> list[str]:
-    columns = options.columns or ""
-    conditions = [selection.parts(each)[0] for each in options.where]
-    keys = options.order_by, options.group_by
-    return [columns, *re.split(r"[,:-]", columns), *conditions, *filter(None, keys)]
 
 
 def _in_sequence(found: Gathering) -> Spool:
+    """Put the records in the order that --order-by gives."""
     spool = found.spool
     if not spool.count:
         found.faults.settle(0)
-    if found.sorted_by:
+    if found.keys.sorted_by:
         return spool.reordered(np.argsort(spool.field("keys"), kind="stable"))
     if found.options.order_by:
         if found.options.one_order:
@@ -137,17 +188,17 @@ def _in_sequence(found: Gathering) -> Spool:
 
 
 def _records(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
+    """Find the pool of a log of many records, and keep those that it could give."""
     options, sample = found.options, spool.sample()
-    shared = pools.common_items(found.untaken if options.take else sample)
-    if options.packs and shared is not None and len(set(shared.tolist())) == len(shared):
-        shared = None  # no whole shoe
-    if shared is None and found.chosen == 1 and _could_be_whole(found.untaken[0]):
-        shared = found.untaken[0]
+    shared = pools.whole_order(
+        found.untaken if options.take else sample, found.chosen == 1, options
+    )
     drawn = shared is None and options.pack is None and not options.packs
     if drawn and (sample >= 0).mean() > 0.9 and spool.width < (options.pool or MAX_POOL):
         patterns.check_bonus_ball(sample)
         if spool.width < 0.5 * sample.max():
-            pool_change.check_numbers(spool, options.pool, found.calendar, bool(options.order_by))
+            calendar = found.keys.calendar
+            pool_change.check_numbers(spool, options.pool, calendar, bool(options.order_by))
             pool_change.check_games(found.sheet, found.columns, found.chosen_sample(), spool.width)
     pool = pools.settle(options, spool, found.codes, shared)
     if spool.width > len(pool.items):
@@ -161,12 +212,8 @@ def _records(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
     return pool, good
 
 
-def _could_be_whole(record: Array) -> bool:
-    """One record alone: any labels, or numbers that all but fill their range."""
-    return len(record) > 1 and (record.min() < 0 or len(record) >= pools.DENSE * record.max())
-
-
 def _one_order(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
+    """Make one record of all the rows, and find its pool."""
     options, faults = found.options, found.faults
     if spool.width > 1 and spool.count > 1:
         raise UsageError("--one-order reads one column; say which with --columns")
@@ -196,49 +243,23 @@ def _one_order(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
 
 
 def _entries(found: Gathering, items: Array, lines: Array) -> Array:
-    """Which entries of a single order stand: not a repeat, nor a word among numbers."""
-    keep, options = np.ones(len(items), bool), found.options
+    """Mark the entries of a single order that are items."""
+    options = found.options
     listing = options.start if options.pack is None else options.pack
-    if (items >= 0).mean() > 0.9:
-        keep = np.array([code >= 0 or found.codes.rank(code)[0] == 0 for code in items.tolist()])
-    elif listing is not None and items[0] not in found.codes.of(items_of(listing, "the list")):
-        return np.arange(len(items)) > 0  # a header, which nothing else tells from a label
-    for at in np.flatnonzero(~keep):
-        found.faults.add(lines[at], f"{found.codes.name(int(items[at]))[:60]!r} is not a number")
-    _, first, inverse, copies = np.unique(
-        items, return_index=True, return_inverse=True, return_counts=True
-    )
-    if listing is None and not options.packs and np.ptp(copies):
-        for at in np.flatnonzero(keep & (first[inverse] != np.arange(len(items)))):
-            name, earlier = found.codes.name(int(items[at]))[:60], lines[first[inverse[at]]]
-            found.faults.add(
-                lines[at], f"{name!r} appears again, after {found.faults.unit} {earlier:,}"
-            )
-            keep[at] = False
-    return keep
-
-
-def _layout(found: Gathering, spool: Spool, pool: LogPool) -> tuple[Layout, str]:
-    options, table = found.options, found.sheet.table
-    if len(pool.values) < 2:
-        raise UsageError("its items are all the same, so there is nothing to judge")
-    groups, ordered = found.groups, options.ordered
-    if table.hands:
-        ends = list(itertools.accumulate(groups))
-        if ordered or spool.width not in ends:
-            raise UsageError("this format does not keep the order of the cards in a hand")
-        groups, ordered = groups[: ends.index(spool.width) + 1], False
-    how = arrangement(spool.sample(), pool, groups, True if options.ranks else ordered)
-    if not (options.ordered or options.one_order or table.hands) and spool.width < len(pool.items):
-        check_cut(found, spool.width, pool)
-    named = how.hands == found.groups and len(found.columns.indices) == len(found.groups)
-    seats = tuple(map(found.sheet.name, found.columns.indices)) if named else ()
-    layout = replace(pool.layout(), hands=how.hands, seats=seats if seats and all(seats) else None)
-    return layout, how.words
+    if listing is not None and (items >= 0).mean() <= 0.9:
+        listed = found.codes.of(items_of(listing, "the list"))
+        if items[0] not in listed:
+            return np.arange(len(items)) > 0  # a header, which nothing else tells from a label
+    pool_known = listing is not None or bool(options.packs)
+    return sound_entries(items, lines, found.codes, found.faults, pool_known)
 
 
 def _past_the_traps(found: Gathering, spool: Spool, pool: LogPool, layout: Layout) -> Spool:
+    """Refuse or drop what only looks like bias, now that the pool and the hands are known."""
     options, faults = found.options, found.faults
+    order_known = options.ordered or options.one_order or found.sheet.table.hands
+    if not order_known and layout.width < layout.size:
+        check_cut(found, spool.width, pool)
     if not options.order_by:
         patterns.check_sequence(spool, layout)
     if layout.hands is None and not options.ordered:
@@ -249,12 +270,12 @@ def _past_the_traps(found: Gathering, spool: Spool, pool: LogPool, layout: Layou
     if spool.count and layout.width < layout.size and not cut_from_orders:
         pool_change.check_items(spool, pool)
         if pool.numbered and not layout.kinds:
-            counts = sum(np.bincount(p.items.ravel(), minlength=layout.size) for p in spool)
-            patterns.check_pool_size(np.asarray(counts), pool, layout)
+            patterns.check_pool_size(spool, pool, layout)
     return spool
 
 
 def _from_ranks(found: Gathering, spool: Spool, layout: Layout) -> tuple[Layout, Spool]:
+    """Turn each item's position into the item at each position."""
     if not layout.whole or not all(label.isdecimal() for label in (layout.labels or ())[:99]):
         raise UsageError("--ranks needs each record to give every item a number of its own")
     if found.options.start is not None:

@@ -26,6 +26,8 @@ class Piece(NamedTuple):
 
 
 class Spool:
+    """Records of one width in a temporary file, which is written and read a piece at a time."""
+
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the spool is dropped)
         self._pieces: list[tuple[int, list[tuple[tuple[int, ...], np.dtype[Any]]]]] = []
@@ -39,15 +41,7 @@ class Spool:
     def append(self, piece: Piece) -> None:
         if not len(piece.items):
             return
-        low, high = int(piece.items.min()), int(piece.items.max())
-        dtype = (
-            np.uint8
-            if low >= 0 and high < 256
-            else np.int8
-            if -128 <= low <= high < 128
-            else np.int32
-        )
-        piece = piece._replace(items=piece.items.astype(dtype, copy=False))
+        piece = piece._replace(items=piece.items.astype(_smallest_type(piece.items), copy=False))
         self._pieces.append((self._file.seek(0, 2), [(each.shape, each.dtype) for each in piece]))
         self._file.writelines(np.ascontiguousarray(each).data for each in piece)
         self._starts.append(self.count)
@@ -79,7 +73,7 @@ class Spool:
         return np.concatenate(parts)
 
     def sample(self) -> Array:
-        """Records from all over the log: every one, if it is short."""
+        """Return records from all over the log: every one, if it is short."""
         wanted = max(min(SAMPLE_RECORDS, SAMPLE_ITEMS // self.width), 3)
         step, start, rows = -(-self.count // wanted), 0, []
         for piece in self:
@@ -88,10 +82,11 @@ class Spool:
         return np.concatenate(rows)
 
     def field(self, name: str) -> Array:
+        """Return one field of `Piece` for all the records."""
         return np.concatenate([getattr(piece, name) for piece in self])
 
     def reordered(self, order: Array) -> "Spool":
-        """Only the records' places, lines and keys are held in memory."""
+        """Copy the records at these places, without holding all their items in memory."""
         spool, step = Spool(), max(SAMPLE_ITEMS // self.width, 1)
         rest = [self.field(name)[order] for name in Piece._fields[1:]]
         with tempfile.TemporaryFile() as file:
@@ -103,3 +98,10 @@ class Spool:
                 chosen = slice(at, at + step)
                 spool.append(Piece(items[order[chosen]], *(each[chosen] for each in rest)))
         return spool
+
+
+def _smallest_type(items: Array) -> type[np.integer[Any]]:
+    low, high = int(items.min()), int(items.max())
+    if low >= 0 and high < 256:
+        return np.uint8
+    return np.int8 if low >= -128 and high < 128 else np.int32

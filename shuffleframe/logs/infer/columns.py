@@ -4,77 +4,65 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.reader import Cell
 from shuffleframe.items.spelling import fold, normalize_caseless, split_plain
 from shuffleframe.logs.infer.sheet import Sheet, mostly_named
-from shuffleframe.logs.infer.splitting import Splitter, attached, splitter_of
+from shuffleframe.logs.infer.splitting import attached, splitter_of
 from shuffleframe.logs.options import LogOptions
+from shuffleframe.logs.spec import Columns
 from shuffleframe.util.text import abridged
 
 WIDE = 4096  # columns; nobody adds a date or a serial number to such a row
 EDGE = 3  # other columns that may adjoin a record, on either side
 
 
-@dataclass(frozen=True)
-class Columns:
-    """`splitters` is empty where each cell is one item. `open` takes any further cells too."""
-
-    indices: Sequence[int]
-    splitters: Sequence[Splitter | None] = ()
-    open: bool = False
-
-    def groups(self, cells: Sequence[Cell]) -> list[list[str]]:
-        """The items in each cell."""
-        chosen = (cells[at] if at < len(cells) else "" for at in self.indices)
-        return [
-            [item for item in _split(cell, splitter) if item.strip()]
-            for cell, splitter in zip(chosen, self.splitters or [None] * len(cells), strict=False)
-        ]
-
-    def items(self, cells: Sequence[Cell]) -> list[str]:
-        if self.splitters:
-            return [item for group in self.groups(cells) for item in group]
-        if self.open:
-            chosen = cells[self.indices[0] :]
-        else:
-            chosen = [cells[at] for at in self.indices if at < len(cells)]
-        try:
-            return list(filter(str.strip, chosen))  # type: ignore[arg-type]
-        except TypeError:  # a list where one item belongs
-            return [str(cell) for cell in chosen]
-
-
-def _split(cell: Cell, splitter: Splitter | None) -> Sequence[str]:
-    return cell if not isinstance(cell, str) else splitter(cell) if splitter else [cell]
-
-
 def choose(sheet: Sheet, options: LogOptions) -> Columns:
-    named = options.columns and fold(options.columns) != fold(sheet.table.title)
-    if options.columns and (named or sheet.find(options.columns)):
-        indices = sheet.find(options.columns) or [
-            column for part in options.columns.split(",") for column in sheet.column(part)
-        ]
-        if len(set(indices)) < len(indices):
-            raise UsageError("--columns names a column twice")
-        return _columns(sheet, indices, options)
-    if sheet.table.hands:
-        return _columns(sheet, [sheet.column(name)[0] for name in sheet.table.hands], options)
+    """Find the columns of the records: as the user or the format names them, or by a guess."""
+    if named := _named(sheet, options):
+        return _split_into_items(sheet, named, options)
     if sheet.width > WIDE:
         return Columns(range(sheet.width), open=True)
-    down = options.one_order and len(sheet.sample) > 1
-    found = _orders(sheet) if down else _of_the_pack(sheet) or _candidates(sheet)
+    candidates = _plausible(sheet, options)
+    if len(candidates) != 1:
+        raise _ask(sheet, candidates)
+    columns = _split_into_items(sheet, candidates[0], options)
+    return columns if columns.splitters else _widened(sheet, candidates[0])
+
+
+def _named(sheet: Sheet, options: LogOptions) -> list[int]:
+    """List the columns that --columns names, or else those that the format does."""
+    text = options.columns or ""
+    indices = sheet.find(text)
+    # The key of a JSON list may be given as --columns, and has then only picked the table.
+    if text and not indices and fold(text) != fold(sheet.table.title):
+        indices = [column for part in text.split(",") for column in sheet.column(part)]
+    if len(set(indices)) < len(indices):
+        raise UsageError("--columns names a column twice")
+    return indices or [sheet.column(name)[0] for name in sheet.table.hands]
+
+
+def _plausible(sheet: Sheet, options: LogOptions) -> list[list[int]]:
+    """List the sets of columns that could be the records, less those that fail a closer look."""
+    runs_down = _runs_down(sheet, options)
+    found = _orders(sheet) if runs_down else (_of_the_pack(sheet) or _candidates(sheet))
     if options.group_by:
         found = _within_groups(sheet, found, sheet.column(options.group_by)[0])
-    if len(found) > 1 and not down:
-        found = [each for each in found if not _repeats(sheet, each)] or found
-    found = [each for each in found if sum(_cycles(sheet, at) for at in each[:4]) != 1]
-    found = [each for each in found if not any(_opens(sheet, each, run) for run in found)]
-    if len(found) != 1:
-        raise _ask(sheet, found)
-    return _columns(sheet, found[0], options, guessed=True)
+    if len(found) > 1 and not runs_down:
+        found = [each for each in found if not _unlike_a_draw(sheet, each)] or found
+    found = [each for each in found if not _holds_a_place_number(sheet, each)]
+    return [each for each in found if not any(_opens(sheet, each, run) for run in found)]
+
+
+def _runs_down(sheet: Sheet, options: LogOptions) -> bool:
+    """Whether a single order runs down a column, with one item in each cell."""
+    return options.one_order and len(sheet.sample) > 1
+
+
+def _holds_a_place_number(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether just one of the first columns numbers the rows within their groups."""
+    return sum(_cycles(sheet, at) for at in columns[:4]) == 1
 
 
 def _opens(sheet: Sheet, columns: list[int], run: list[int]) -> bool:
@@ -82,14 +70,22 @@ def _opens(sheet: Sheet, columns: list[int], run: list[int]) -> bool:
     return len(run) > 1 and columns == [run[0] - 1] and bool(attached(sheet, columns[0], run))
 
 
+def ignored(sheet: Sheet, columns: Columns) -> list[int]:
+    """List the columns of numbers that are no part of the records. A time of day is not one."""
+    unused = sorted(set(range(min(sheet.width, WIDE))).difference(columns.indices))
+    numeric = [at for at in unused if sheet.kind(at) in ("number", "numbers", "decimal")]
+    return [at for at in numeric if not re.match(r"\s*\d\d?:\d\d", str(sheet.cells(at)[0]))]
+
+
 def describe(sheet: Sheet, indices: Sequence[int]) -> str:
-    """As --columns would take them."""
+    """Name columns as --columns would take them."""
     if len(indices) > 2 and list(indices) == list(range(indices[0], indices[-1] + 1)):
         return f"{sheet.title(indices[0])}-{sheet.title(indices[-1])}"
     return abridged(",".join(map(sheet.title, indices)), 200)
 
 
 def _ask(sheet: Sheet, found: list[list[int]]) -> UsageError:
+    """Build the error for a table with several candidates, or none."""
     if found:
         options = " or ".join(repr(describe(sheet, each)) for each in found[:6])
         return UsageError(f"the records could be in {options}; say which with --columns")
@@ -100,94 +96,129 @@ def _ask(sheet: Sheet, found: list[list[int]]) -> UsageError:
     )
 
 
-def _columns(
-    sheet: Sheet, indices: list[int], options: LogOptions, guessed: bool = False
-) -> Columns:
-    if len(indices) > WIDE:
+def _split_into_items(sheet: Sheet, indices: list[int], options: LogOptions) -> Columns:
+    """Find how the cells of these columns split, and how many items each usually holds."""
+    if len(indices) > WIDE or _runs_down(sheet, options):
         return Columns(indices)
-    whole_cells = options.one_order and len(sheet.sample) > 1
-    alone = len(indices) == 1
-    splitters = [None if whole_cells else splitter_of(sheet, at, alone) for at in indices]
-    if any(splitters):
-        return Columns(indices, splitters)
-    if guessed and not alone:
+    splitters = [splitter_of(sheet, at, alone=len(indices) == 1) for at in indices]
+    return with_sizes(sheet, Columns(indices, splitters)) if any(splitters) else Columns(indices)
+
+
+def with_sizes(sheet: Sheet, columns: Columns) -> Columns:
+    """Add the number of items that each cell usually holds."""
+    sizes = Counter(tuple(map(len, columns.groups(row))) for row in sheet.sample)
+    return replace(columns, sizes=tuple(filter(None, sizes.most_common(1)[0][0])))
+
+
+def _widened(sheet: Sheet, indices: list[int]) -> Columns:
+    """Add to guessed columns an item that shares a cell with a caption, or any further cells."""
+    if 1 < len(indices) <= WIDE:
         ends = {at: attached(sheet, at, indices) for at in (indices[0] - 1, indices[-1] + 1)}
         if any(ends.values()):
             indices = sorted([*indices, *filter(ends.get, ends)])
-            return Columns(indices, [ends.get(at) for at in indices])
-    rest = (at for at in range(indices[0], sheet.width) if at not in set(indices))
-    return Columns(
-        indices, open=guessed and not any(sheet.cells(at) or sheet.name(at) for at in rest)
-    )
+            return with_sizes(sheet, Columns(indices, [ends.get(at) for at in indices]))
+    later = set(range(indices[0], sheet.width)).difference(indices)
+    return Columns(indices, open=not any(sheet.cells(at) or sheet.name(at) for at in later))
 
 
 def _within_groups(sheet: Sheet, found: list[list[int]], group: int) -> list[list[int]]:
-    """Single items are told from the columns that count them only by the user."""
-    others = [at for at in range(sheet.width) if at != group and sheet.kind(at)]
+    """Narrow the candidates under --group-by, where a row may hold a single item."""
+    others = [at for at in sheet.filled() if at != group]
     if len(others) == 1:
         return [others]
-    return [each for each in found if group not in each and not _repeats(sheet, each)]
+    return [each for each in found if group not in each and not _unlike_a_draw(sheet, each)]
 
 
-def _repeats(sheet: Sheet, columns: list[int]) -> bool:
-    """Whether these columns are constant, or repeat each other as unrelated numbers do."""
-    chosen = Columns(columns, [splitter_of(sheet, at, len(columns) == 1) for at in columns])
-    rows = [list(map(normalize_caseless, chosen.items(row))) for row in sheet.sample]
-    if _same_items(sheet, columns) and len(columns) > 1:
+def _unlike_a_draw(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether a few columns are constant, or repeat each other as unrelated numbers do."""
+    if len(columns) > 3 or (len(columns) > 1 and _same_items(sheet, columns)):
         return False
-    constant = len(rows) > 8 and sum(not _varies(sheet, [at]) for at in columns) > len(columns) / 2
-    unrelated = (
-        len(columns) > 1 and not any(chosen.splitters) and sheet.kind(columns[0]) == "number"
-    )
-    repeats = sum(len(set(row)) < len(row) for row in rows)
-    return len(columns) < 4 and (constant or (unrelated and repeats > max(0.01 * len(rows), 1)))
+    constant = [at for at in columns if not _varies(sheet, [at])]
+    if len(sheet.sample) > 8 and len(constant) > len(columns) / 2:
+        return True
+    if len(columns) == 1 or sheet.kind(columns[0]) != "number":
+        return False
+    if any(splitter_of(sheet, at, alone=False) for at in columns):
+        return False
+    rows = [list(map(normalize_caseless, Columns(columns).items(row))) for row in sheet.sample]
+    return sum(len(set(row)) < len(row) for row in rows) > max(0.01 * len(rows), 1)
 
 
 def _orders(sheet: Sheet) -> list[list[int]]:
-    """The columns whose values are nearly all different, and not in sorted order."""
-    filled = [at for at in range(sheet.width) if sheet.kind(at)]
+    """List the columns whose values are nearly all different, and not in sorted order."""
+    filled = sheet.filled()
     if len(filled) == 1:
         return [filled]
     varied = [at for at in filled if len(set(sheet.cells(at))) > 0.9 * len(sheet.sample)]
-    return [[at] for at in varied if sheet.kind(at) != "date" and not counts(sheet, at)]
+    return [[at] for at in varied if not is_serial(sheet, at)]
 
 
 def _of_the_pack(sheet: Sheet) -> list[list[int]]:
-    """The columns of names from the pack that the user gave, if they adjoin."""
+    """Find the columns of names from the pack that the user gave, if they adjoin."""
     run = [at for at in range(sheet.width) if mostly_named(sheet.cells(at), sheet.pack)]
     return [run] if len(run) > 1 and run[-1] - run[0] < len(run) else []
 
 
 def _candidates(sheet: Sheet) -> list[list[int]]:
-    """Each set of columns that could be the records. Labels come second to numbers and cards."""
-    kinds = {at: kind for at in range(sheet.width) if (kind := sheet.kind(at))}
-    if len(kinds) == 1:
-        return [list(kinds)]
-    cards = [at for at, kind in kinds.items() if kind in ("card", "cards")]
-    found = _lists(sheet, [at for at, kind in kinds.items() if kind in ("numbers", "labels")])
-    if cards and len(cards) > len(kinds) / 2:  # a joker is a label
+    """List the sets of columns that could be the records, from the likeliest kind there is."""
+    filled = sheet.filled()
+    if len(filled) == 1:
+        return [filled]
+    cards = _cards(sheet)
+    draws = _lists(sheet, sheet.filled("numbers", "labels")) + cards + _runs_of(sheet, "number")
+    labels = _labels(sheet)
+    # Labels count for more than numbers only where every row holds the same ones.
+    if orders := [each for each in labels if _is_whole_order(sheet, each)]:
+        return draws + orders if cards else orders
+    if mixed := _mixed_order(sheet):
+        return draws if len(draws) == 1 and _same_items(sheet, draws[0]) else [mixed]
+    return draws or labels or _lone_number(sheet)
+
+
+def _cards(sheet: Sheet) -> list[list[int]]:
+    """List the candidates among the columns of cards."""
+    cards = sheet.filled("card", "cards")
+    if not cards:
+        return []
+    if len(cards) > len(sheet.filled()) / 2:  # take the columns between, since a joker is a label
         cards = list(range(cards[0], cards[-1] + 1))
-    found += _lists(sheet, cards) if "cards" in kinds.values() else [cards] * (len(cards) > 0)
-    labels = [
-        [at] for at, kind in kinds.items() if kind == "label" and splitter_of(sheet, at, True)
-    ]
-    for kind, group in itertools.groupby(kinds, kinds.__getitem__):
-        if kind in ("number", "label"):
-            (found if kind == "number" else labels).extend(_runs(sheet, list(group)))
-    labels = [each for each in labels if _varies(sheet, each)]
-    if shuffled := [each for each in labels if len(each) > 3 and _same_items(sheet, each)]:
-        return found + shuffled if cards else shuffled
-    mixed = [at for at in kinds if not counts(sheet, at)]
-    if len(set(kinds.values())) > 1 and len(mixed) > 3 and _same_items(sheet, mixed):
-        return found if len(found) == 1 and _same_items(sheet, found[0]) else [mixed]
-    single = [[at] for at, kind in kinds.items() if kind == "number" and not counts(sheet, at)]
-    return found or labels or (single if len(single) == 1 == len(kinds) - 1 else [])
+    return _lists(sheet, cards) if sheet.filled("cards") else [cards]
+
+
+def _labels(sheet: Sheet) -> list[list[int]]:
+    """List the candidates among the columns of labels: several in a cell, or one in each."""
+    cells = [[at] for at in sheet.filled("label") if splitter_of(sheet, at, alone=True)]
+    return [each for each in cells + _runs_of(sheet, "label") if _varies(sheet, each)]
+
+
+def _runs_of(sheet: Sheet, kind: str) -> list[list[int]]:
+    """List the candidates among adjoining columns with one item of this kind in each cell."""
+    runs = (list(run) for key, run in itertools.groupby(sheet.filled(), sheet.kind) if key == kind)
+    return [each for run in runs for each in _within_run(sheet, run)]
+
+
+def _mixed_order(sheet: Sheet) -> list[int]:
+    """Find a whole order of items of several kinds, such as the titles "1979" and "Time"."""
+    if len(set(map(sheet.kind, sheet.filled()))) < 2:
+        return []
+    columns = [at for at in sheet.filled() if not is_serial(sheet, at)]
+    return columns if _is_whole_order(sheet, columns) else []
+
+
+def _lone_number(sheet: Sheet) -> list[list[int]]:
+    """Find one drawn number beside just one other column, such as a date."""
+    numbers = [at for at in sheet.filled("number") if not is_serial(sheet, at)]
+    return [numbers] if len(numbers) == 1 and len(sheet.filled()) == 2 else []
+
+
+def _is_whole_order(sheet: Sheet, columns: list[int]) -> bool:
+    return len(columns) > 3 and _same_items(sheet, columns)
 
 
 def _lists(sheet: Sheet, columns: list[int]) -> list[list[int]]:
-    """Cells of several items are the hands of one deal if they share none; else rivals."""
+    """Take cells of several items as the hands of one deal if they share none; else as rivals."""
     if len(columns) < 2:
-        return [columns] * len(columns)
+        return [columns] if columns else []
     chosen = Columns(columns, [split_plain] * len(columns))
     rows = [chosen.groups(row) for row in sheet.sample]
     apart = sum(
@@ -198,15 +229,19 @@ def _lists(sheet: Sheet, columns: list[int]) -> list[list[int]]:
     return [columns] if apart > 0.9 * len(rows) else [[at] for at in columns]
 
 
-def _runs(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
-    """The records among adjoining columns of one kind."""
+def _within_run(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
+    """Yield the candidates in a run of columns of one kind, by the first rule that finds any.
+
+    These are numbered names such as ball1 and ball2; a whole order, after trimming a few columns
+    off the ends; and columns of one scale, less any stranger at either end.
+    """
     stems = itertools.groupby(run, lambda at: re.sub(r"\d+", "#", fold(sheet.name(at))))
     families = [list(group) for stem, group in stems if "#" in stem]
     if families := [each for each in families if len(each) > 1]:
         yield from families
         return
-    for cut in sorted(itertools.product(range(EDGE + 1), repeat=2), key=sum):
-        part = run[cut[0] : len(run) - cut[1]]
+    for left, right in sorted(itertools.product(range(EDGE + 1), repeat=2), key=sum):
+        part = run[left : len(run) - right]
         if len(part) > 1 and _same_items(sheet, part):
             yield from _without_captions(sheet, part)
             return
@@ -232,6 +267,7 @@ def _of_one_scale(sheet: Sheet, run: list[int]) -> list[list[int]]:
 
 
 def _same_items(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether most rows hold the same items in these columns, in whatever order."""
     chosen = Columns(columns)
     rows = Counter(
         frozenset(Counter(map(normalize_caseless, chosen.items(row))).items())
@@ -241,31 +277,43 @@ def _same_items(sheet: Sheet, columns: list[int]) -> bool:
 
 
 def _without_captions(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
-    """A constant at one end is a caption, or an item that never moves; only numbers can tell."""
+    """Yield a whole order with or without the constant columns at its ends.
+
+    A constant is a caption, or an item that never moves. Numbers tell which, by whether they fill
+    a range. Labels cannot, so both readings are yielded.
+    """
     moving = [at for at in run if _varies(sheet, [at])]
     inner = [at for at in run if moving and moving[0] <= at <= moving[-1]]
     values = [normalize_caseless(str(sheet.cells(at)[0])) for at in run]
     numbers = [value for value in values if isinstance(value, int)]
-    counted = len(numbers) == len(set(values)) == len(run) > max(numbers) - min(numbers)
-    if counted or inner == run or not inner or len(sheet.sample) < 8:
+    fill_a_range = len(numbers) == len(set(values)) == len(run) > max(numbers) - min(numbers)
+    if fill_a_range or inner == run or not inner or len(sheet.sample) < 8:
         yield run
+    elif numbers:
+        yield inner
     else:
-        yield from [inner] if numbers else [run, inner]
+        yield from (run, inner)
 
 
 def _foreign(sheet: Sheet, column: int, run: list[int]) -> bool:
-    """A serial number, a constant, or a column that has no value in common with the others."""
-    if len(sheet.sample) < 8:
-        return len(sheet.sample) > 2 and counts(sheet, column, step=1)
+    """Whether a column is a serial number, or has no value in common with the rest of its run."""
+    rows = len(sheet.sample)
+    if rows < 8:
+        return rows > 2 and set(_steps(sheet, column)) in ({1}, {-1})
+    if is_serial(sheet, column):
+        return True
     others = {fold(str(cell)) for at in run if at != column for cell in sheet.cells(at)}
     own = {fold(str(cell)) for cell in sheet.cells(column)}
-    alone = len(sheet.sample) > 100 and len(others) < len(sheet.sample) and not own & others
-    label = sheet.kind(column) == "label"
-    constant = label and len(own) == 1 and not own & others  # a sorted hand may always end alike
-    return counts(sheet, column) or (alone and (label or len(own) > 1)) or constant
+    if own & others:
+        return False
+    no_accident = rows > 100 and len(others) < rows
+    if sheet.kind(column) == "label":
+        return no_accident or len(own) == 1
+    return no_accident and len(own) > 1  # a sorted hand may always end in the same number
 
 
 def _varies(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether these columns change from row to row, or are too many to be a mere caption."""
     return (
         len(sheet.sample) < 2
         or any(len(set(sheet.cells(at))) > 1 for at in columns)
@@ -281,10 +329,12 @@ def _cycles(sheet: Sheet, column: int) -> bool:
     return len(steps) > 20 and 1 < len(resets) < 0.6 * len(steps) and set(resets) in ({0}, {1})
 
 
-def counts(sheet: Sheet, column: int, step: int | None = None) -> bool:
-    """Whether a column counts up or down, as a serial number does, or holds dates."""
-    steps = [b - a for a, b in itertools.pairwise(sheet.numbers(column))]
-    if step:
-        return set(steps) in ({step}, {-step})
+def is_serial(sheet: Sheet, column: int) -> bool:
+    """Whether a column nearly always rises or falls, as a serial number does, or holds dates."""
+    steps = _steps(sheet, column)
     steady = max(sum(each > 0 for each in steps), sum(each < 0 for each in steps))
     return sheet.kind(column) == "date" or steady > max(0.9 * len(steps), 3)
+
+
+def _steps(sheet: Sheet, column: int) -> list[int]:
+    return [b - a for a, b in itertools.pairwise(sheet.numbers(column))]

@@ -1,18 +1,22 @@
-"""The pool that a log's records come from: as the user gave it, or as the records show it."""
+"""What a log's records are drawn from, and in what hands: as given, or as the records show."""
 
+import itertools
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from shuffleframe.contracts import Array, UsageError
+from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.items.hands import arrangement
 from shuffleframe.items.lists import items_of
 from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS
 from shuffleframe.logs.codes import Codes
+from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.options import MAX_POOL, LogOptions
+from shuffleframe.logs.spec import Columns
 from shuffleframe.logs.spool import Spool
 from shuffleframe.util.text import abridged, listed, pluralize
 
@@ -71,6 +75,19 @@ def common_items(records: Array) -> Array | None:
     if count > max(len(records) / 2, 1) and records.shape[1] > 1:
         return np.frombuffer(row, records.dtype)
     return None
+
+
+def whole_order(records: Array, only_one: bool, options: LogOptions) -> Array | None:
+    """Return the items of a record, if each is a whole order. The log may have `only_one`."""
+    shared = common_items(records)
+    if options.packs and shared is not None and len(set(shared.tolist())) == len(shared):
+        shared = None  # a whole shoe would repeat its items
+    if shared is not None or not only_one:
+        return shared
+    # One record alone is whole if it has any labels, or numbers that all but fill their range.
+    record: Array = records[0]
+    whole = len(record) > 1 and (record.min() < 0 or len(record) >= DENSE * record.max())
+    return record if whole else None
 
 
 def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
@@ -215,3 +232,23 @@ def _ask(spool: Spool, seen: Array, numbers: bool) -> UsageError:
         f"the records do not settle what they were drawn from ({pluralize(len(seen), 'item')} "
         "appear, and there may be more); list them all in a file, and give it as --pack FILE"
     )
+
+
+def find_layout(
+    spool: Spool, pool: LogPool, sheet: Sheet, columns: Columns, options: LogOptions
+) -> tuple[Layout, str]:
+    """Find the hands of a record. Also say whether their order counts, and why."""
+    if len(pool.values) < 2:
+        raise UsageError("its items are all the same, so there is nothing to judge")
+    sizes, ordered = columns.sizes, options.ordered
+    if sheet.table.hands:
+        ends = list(itertools.accumulate(sizes))
+        if ordered or spool.width not in ends:
+            raise UsageError("this format does not keep the order of the cards in a hand")
+        sizes, ordered = sizes[: ends.index(spool.width) + 1], False
+    found = arrangement(spool.sample(), pool, sizes, True if options.ranks else ordered)
+    seats = None
+    if found.hands == columns.sizes and len(columns.indices) == len(columns.sizes):
+        names = tuple(map(sheet.name, columns.indices))
+        seats = names if all(names) else None
+    return replace(pool.layout(), hands=found.hands, seats=seats), found.words

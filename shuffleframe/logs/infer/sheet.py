@@ -19,19 +19,20 @@ MOST_TITLES, MOST_FOOTERS = 50, 8
 PLAIN = ("number", "card", "numbers", "cards", "date")
 
 _DECIMAL = re.compile(
-    r"-?\d*[.,]\d+|\d\d?(:\d\d){1,2}([.,]\d+)?"  # or a time of day
+    r"-?\d*[.,]\d+|[\d.,]+ ?%|\d\d?(:\d\d){1,2}([.,]\d+)?"  # or a time of day
     r"|[$£€]? ?\d{1,3}(([.,])\d{3})(\4\d{3}){0,2}([.,]\d\d)? ?€?"  # or a sum of money
 )
 _TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean|count)\b")
 
 
 def plain_rows(table: Table) -> Iterator[Row]:
+    """Yield a table's rows one by one, also those that come in blocks."""
     for each in table.rows():
         yield from each.rows() if isinstance(each, Block) else [each]
 
 
 def cell_kind(cell: Cell) -> str:
-    """The kind of its item, in the plural if there are several; or "date" or "decimal"."""
+    """Name the kind of a cell's item, in the plural for several; or "date" or "decimal"."""
     if isinstance(cell, str):
         if len(cell) < 60 and date_part(cell):
             return "date"
@@ -42,8 +43,10 @@ def cell_kind(cell: Cell) -> str:
     items = split_plain(cell[:2000])[:200] if isinstance(cell, str) else cell[:200]
     kind, count = Counter(map(kind_of, items or [""])).most_common(1)[0]
     if kind in PLAIN and count >= 0.8 * len(items):
-        return kind + "s" * (len(items) > 1)
-    return "label" if isinstance(cell, str) else "labels" * bool(items)
+        return f"{kind}s" if len(items) > 1 else kind
+    if isinstance(cell, str):
+        return "label"
+    return "labels" if items else ""
 
 
 def _name_key(name: str) -> str:
@@ -52,7 +55,10 @@ def _name_key(name: str) -> str:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`sample` holds the first rows of data. Lines before `first_line` are titles or a header."""
+    """A table whose header has been found, with its first rows of data as a `sample`.
+
+    `skipped` lines of titles and names come before `first_line`.
+    """
 
     table: Table
     names: Sequence[str]
@@ -63,7 +69,7 @@ class Sheet:
     footers: set[int] = field(default_factory=set)  # their lines, once the end has been read
 
     def body(self) -> Iterator[Row | Block]:
-        """The table, less any totals or notes at its foot."""
+        """Yield the table, less any totals or notes at its foot."""
         held: deque[Row] = deque()
         for each in self.table.rows():
             if isinstance(each, Block):
@@ -78,7 +84,7 @@ class Sheet:
         yield from held
 
     def _is_footer(self, row: Row) -> bool:
-        """It opens with words where records have none, and is no record with a slip in it."""
+        """Whether a row opens with words where records have none, and is no mistyped record."""
         if row.fault or self.table.names is not None or mostly_named(row.cells, self.pack):
             return False
         if len(self.sample) == 1 and len(row.cells) > 12:  # one order, sooner than a bare header
@@ -93,7 +99,7 @@ class Sheet:
         return bool(_TOTAL.match(fold(str(cell)))) or not _mostly_plain(row.cells)
 
     def rows(self) -> Iterator[Row]:
-        """The rows of data, one by one."""
+        """Yield the rows of data, one by one."""
         for each in self.body():
             rows = each.rows() if isinstance(each, Block) else [each]
             yield from (row for row in rows if row.line >= self.first_line)
@@ -103,6 +109,7 @@ class Sheet:
         return max(map(len, self.sample))
 
     def cells(self, column: int) -> list[Cell]:
+        """List a column's cells in the sample, less the blank ones."""
         filled = (row[column] for row in self.sample if column < len(row))
         return [cell for cell in filled if not is_blank(cell)]
 
@@ -115,19 +122,29 @@ class Sheet:
         return {}
 
     def kind(self, column: int) -> str:
+        """Name the commonest `cell_kind` in a column; "" if it is empty."""
         if column not in self._kinds:
             self._kinds[column] = _commonest_kind(self.cells(column))
         return self._kinds[column]
+
+    def filled(self, *kinds: str) -> list[int]:
+        """List the columns that hold one of these kinds, or anything at all."""
+        columns = [at for at in range(self.width) if self.kind(at)]
+        return [at for at in columns if self.kind(at) in kinds] if kinds else columns
+
+    def others(self, columns: Sequence[int]) -> list[int]:
+        """List the columns beside these, as far as dates and serial numbers are looked for."""
+        return [at for at in range(min(self.width, 64)) if at not in columns[:64]]
 
     def name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""
 
     def title(self, column: int) -> str:
-        """How to name a column in an option."""
+        """Return a column's name, or else its number, as an option would take it."""
         return self.name(column) or str(column + 1)
 
     def find(self, text: str) -> list[int]:
-        """The columns that a number, a name, a range or a JSON key stands for; maybe none."""
+        """List the columns that a number, a name, a range or a JSON key stands for, if any."""
         if (text := text.strip()).isdecimal() and 0 < int(text[:9]) <= self.width:
             return [int(text) - 1]
         keys, key = [_name_key(name) for name in self.names], _name_key(text)
@@ -144,6 +161,7 @@ class Sheet:
         return []
 
     def column(self, text: str) -> list[int]:
+        """Do as `find`, but raise UsageError where there is no such column."""
         if found := self.find(text):
             return found
         if self.names and not re.fullmatch(r"[\d\s:-]+", text):
@@ -162,29 +180,36 @@ def _commonest_kind(cells: Sequence[Cell]) -> str:
 
 
 def survey(table: Table, wanted: Sequence[str], pack: Sequence[str] = ()) -> Sheet:
-    """`wanted` are the names that the options mention, which give a header away."""
+    """Read a table's first rows, and find its header.
+
+    `wanted` are the names that the options mention: a row with one of them is a header.
+    """
     rows = _first_rows(table)
     labels = frozenset(normalize_caseless(item) for item in pack if kind_of(item) == "label")
     if table.names is not None:
         return Sheet(table, table.names, [row.cells for row in rows], 0, 0, labels)
     keys = {_name_key(name) for name in wanted if not name.strip().isdecimal()} - {""}
-    start = (
-        0 if all(mostly_named(row.cells, labels) for row in rows[:2]) else _first_record(rows, keys)
-    )
+    opens_with_records = all(mostly_named(row.cells, labels) for row in rows[:2])
+    start = 0 if opens_with_records else _first_record(rows, keys)
     sample = [row.cells for row in rows[start:]]
     if not sample:
         raise UsageError("it holds no records, only a header or a title")
-    width = max(map(len, sample))
-    headers = [[str(cell).strip() for cell in row.cells] for row in reversed(rows[:start])]
-    names = max(
-        (each for each in headers if width / 2 < len(each) and not any(each[width + 9 :])),
-        key=lambda each: (_mentions(each, keys), sum(map(_is_name, each[:width])), -len(each)),
-        default=[],
-    )
+    names = _header(rows[:start], max(map(len, sample)), keys)
     return Sheet(table, names, sample, rows[start].line if start else 0, start, labels)
 
 
+def _header(titles: list[Row], width: int, wanted: set[str]) -> list[str]:
+    """Pick the row that names the columns, if any is about as wide as the table."""
+    rows = [[str(cell).strip() for cell in row.cells] for row in reversed(titles)]
+    return max(
+        (row for row in rows if width / 2 < len(row) and not any(row[width + 9 :])),
+        key=lambda row: (_mentions(row, wanted), sum(map(_is_name, row[:width])), -len(row)),
+        default=[],
+    )
+
+
 def mostly_named(cells: Sequence[Cell], labels: frozenset[int | str]) -> bool:
+    """Whether most of the cells are among these labels."""
     return (
         bool(labels)
         and sum(normalize_caseless(str(cell)) in labels for cell in cells) > len(cells) / 2
@@ -215,33 +240,74 @@ def _mentions(cells: Sequence[Cell], keys: set[str]) -> bool:
     return bool(keys) and any(_name_key(str(cell)) in keys for cell in cells[:1000])
 
 
-def _first_record(rows: list[Row], keys: set[str]) -> int:
-    """Titles and headers are unlike the rows below them, in their kinds of cell or their words."""
-    cells = [row.cells[:300] for row in rows]
-    body = cells[min(len(cells) // 2, MOST_TITLES) :]
-    columns = range(max(map(len, body)))
-    kinds = [_commonest_kind([row[at] for row in body[:40] if at < len(row)]) for at in columns]
-    words = Counter(word for row in cells for word in _words(row))
-    recurring = sum(_recurs(row, words) for row in body) > 0.8 * len(body)
-    for at, row in enumerate(cells[:MOST_TITLES]):
-        found = [cell_kind(cell) for cell in row]
-        if _mentions(row, keys) or _numbers_the_columns(rows, at):
+def _first_record(rows: list[Row], wanted: set[str]) -> int:
+    """Count the titles and headers at the top, which are unlike the rows below them."""
+    body = _Body([row.cells[:300] for row in rows])
+    for at, row in enumerate(body.rows[:MOST_TITLES]):
+        if _mentions(row, wanted) or _numbers_the_columns(rows, at):
             continue
-        if usual := [column for column, kind in enumerate(kinds) if kind in PLAIN]:
-            alike = sum(found[column] in PLAIN for column in usual if column < len(found))
-            numbers = sum(len(split_plain(str(cell)[:99])) for cell in row if not is_blank(cell))
-            only_data = set(found) <= {*PLAIN, ""} - {"date"} and numbers > 1
-            if 2 * alike > len(usual) or only_data or _mostly_plain(row):
-                return at
-            if not alike and at == 0 and len(row) == len(columns):
-                continue  # a header, even if its names are those of the items
-        if _recurs(row, words) if recurring else not usual and 2 * len(row) > len(columns):
+        if body.has_the_kinds_of(row):
             return at
-    return len(rows) if len(rows) == 1 else 0
+        if at == 0 and body.is_headed_by(row):
+            continue
+        if body.has_the_words_of(row):
+            return at
+    return 1 if len(rows) == 1 else 0
+
+
+class _Body:
+    """What the rows are like from far enough down that none is a title."""
+
+    def __init__(self, rows: list[Sequence[Cell]]) -> None:
+        self.rows = rows
+        body = rows[min(len(rows) // 2, MOST_TITLES) :]
+        self._width = max(map(len, body))
+        self._plain_columns = [
+            at
+            for at in range(self._width)
+            if _commonest_kind([row[at] for row in body[:40] if at < len(row)]) in PLAIN
+        ]
+        self._words = Counter(word for row in rows for word in _words(row))
+        self._words_recur = sum(map(self._recurs, body)) > 0.8 * len(body)
+
+    def has_the_kinds_of(self, row: Sequence[Cell]) -> bool:
+        """Whether the body has numbers, cards or dates, and this row has them too."""
+        if not self._plain_columns:
+            return False
+        in_place = self._plain_cells(row) > len(self._plain_columns) / 2
+        return in_place or _only_items(row) or _mostly_plain(row)
+
+    def is_headed_by(self, row: Sequence[Cell]) -> bool:
+        """Whether a row has a word over each column of numbers, cards or dates."""
+        return bool(self._plain_columns) and len(row) == self._width and not self._plain_cells(row)
+
+    def has_the_words_of(self, row: Sequence[Cell]) -> bool:
+        """Whether a row's labels recur below or, where none do, it is about as wide as the body."""
+        if self._words_recur:
+            return self._recurs(row)
+        return not self._plain_columns and len(row) > self._width / 2
+
+    def _plain_cells(self, row: Sequence[Cell]) -> int:
+        return sum(cell_kind(row[at]) in PLAIN for at in self._plain_columns if at < len(row))
+
+    def _recurs(self, row: Sequence[Cell]) -> bool:
+        """Whether most of a row's words are in another row too, with or without its numbers."""
+        words = _words(row)
+        labels = {word for word in words if not word.isdecimal()}
+        return all(
+            sum(self._words[word] > 1 for word in each) > 0.6 * len(each)
+            for each in (words, labels)
+        )
+
+
+def _only_items(row: Sequence[Cell]) -> bool:
+    """Whether a row is several numbers or cards, and nothing else."""
+    count = sum(len(split_plain(str(cell)[:99])) for cell in row if not is_blank(cell))
+    return count > 1 and set(map(cell_kind, row)) <= {"number", "numbers", "card", "cards", ""}
 
 
 def _mostly_plain(row: Sequence[Cell]) -> bool:
-    """A record with a slip in it, which must be reported and not taken for a title."""
+    """Whether a row is mostly numbers or cards: a mistyped record, and so no title."""
     items = [item for cell in row for item in split_plain(str(cell)[:2000])]
     return len(items) > 2 and sum(kind_of(item) in PLAIN for item in items) > 0.6 * len(items)
 
@@ -250,14 +316,8 @@ def _words(row: Sequence[Cell]) -> set[str]:
     return set(re.findall(r"\w+", fold(" ".join(map(str, row))[:4000])))
 
 
-def _recurs(row: Sequence[Cell], words: Counter[str]) -> bool:
-    own = _words(row)
-    labels = {word for word in own if not word.isdecimal()}
-    return all(sum(words[word] > 1 for word in each) > 0.6 * len(each) for each in (own, labels))
-
-
 def _numbers_the_columns(rows: list[Row], at: int) -> bool:
-    """A header of 0, 1, 2, ... or 1, 2, 3, ..., as a data frame writes, with no row like it."""
+    """Whether this row alone is 0, 1, 2, ... or 1, 2, 3, ..., as a data frame's header is."""
 
     def counts_up(row: Row) -> bool:
         numbers = [str(cell).strip() for cell in row.cells if cell_kind(cell) == "number"]

@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from shuffleframe.items.spelling import normalize_caseless, split_labels, split_plain
 from shuffleframe.logs.infer.sheet import Sheet
+from shuffleframe.logs.spec import Splitter
 
 SEPARATORS = ("|", ";", "\t", ",", " > ", " -> ", " / ")
-
-Splitter = Callable[[str], list[str]]
 
 # The item at the end of "Draw 7: 23" or "deck=[AS", and at the start of "41 + 7" or "KD]".
 _AFTER_A_CAPTION = (re.compile(r"^.*[:=]\s*[\[({]?"), re.compile(r"^.*[\s\[({#]"))
@@ -18,9 +17,12 @@ _BEFORE_A_REMARK = (re.compile(r"[\s\])}.;].*$"),)
 
 
 def splitter_of(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
-    """None where each cell is one item. A column that is `alone` must hold a whole record."""
+    """Find what splits a column's cells into items; None where each cell is one item.
+
+    A column that is `alone` must hold a whole record, so more separators are tried on it.
+    """
     kind, texts = sheet.kind(column), [str(cell).strip() for cell in sheet.cells(column)]
-    if alone and kind in ("number", "label") and (length := _anagram_length(texts)):
+    if alone and kind in ("number", "label") and (length := anagram_length(texts)):
         return lambda cell: list(cell.strip().zfill(length) if cell.isdigit() else cell.strip())
     if kind in ("numbers", "cards", "labels") or (alone and kind in ("date", "decimal")):
         return split_plain
@@ -36,8 +38,8 @@ def splitter_of(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
     return None
 
 
-def _anagram_length(texts: list[str]) -> int:
-    """Orders written as CABD or 2031 all have the same characters."""
+def anagram_length(texts: list[str]) -> int:
+    """Return the length of orders written as CABD or 2031; 0 if the texts are not such."""
     spellings = Counter("".join(sorted(text)) for text in texts if text.isalnum())
     letters, count = max(spellings.items(), key=lambda each: each[1], default=("", 0))
     orders = {text for text in texts if "".join(sorted(text)) == letters}
@@ -45,9 +47,9 @@ def _anagram_length(texts: list[str]) -> int:
 
 
 def attached(sheet: Sheet, column: int, run: Sequence[int]) -> Splitter | None:
-    """What frees a record's first or last item, if it shares a cell with other words.
+    """Find what frees a record's first or last item from the words that share its cell, if any.
 
-    Left out, it would leave the others looking biased.
+    Without that item, the others would look biased.
     """
     if not 0 <= column < sheet.width or sheet.kind(column) in ("", "number", "card", "decimal"):
         return None

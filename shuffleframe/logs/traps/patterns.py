@@ -1,21 +1,29 @@
 """Things in a log that look like bias and are not. Each stops the audit, and says what to do."""
 
+import itertools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from shuffleframe import stats
 from shuffleframe.contracts import Array, Layout, UsageError
+from shuffleframe.contracts.reader import Cell
+from shuffleframe.items.spelling import fold, normalize_caseless
 from shuffleframe.logs.infer.pool import LogPool
+from shuffleframe.logs.infer.sheet import Sheet
+from shuffleframe.logs.spec import Columns, cell_text
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.faults import Faults
 
-CERTAIN = 1e-6
+CERTAIN = 1e-6  # a chance so small that a trap is no accident
+WATCHED_ROWS, WATCHED_ITEMS = 3000, 2**15  # in which rows of one shuffle are looked for
+TELLING = 25  # repeats, of which chance would hardly leave none
 COMPARED = 2**24  # the most items that are held in memory to find a double entry
 
 
 def check_bonus_ball(sample: Array) -> None:
-    """Numbers at one end that repeat the others, or that keep to a smaller range."""
+    """Refuse numbers at one end that repeat the others, or that keep to a smaller range."""
     sample = sample[(sample >= 0).all(axis=1) & (np.ptp(sample, axis=1) > 0)]
     width = sample.shape[1]
     for end, rows in ("last", sample), ("first", sample[:, ::-1]):
@@ -30,6 +38,7 @@ def check_bonus_ball(sample: Array) -> None:
 
 
 def _other_drum(rows: Array, extra: int, by_range: bool) -> str:
+    """Say why the last `extra` numbers must come from another drum; "" if they need not."""
     main, bonus = rows[:, :-extra], rows[:, -extra:]
     repeats = int((main[:, :, None] == bonus[:, None, :]).any(axis=(1, 2)).sum())
     within = int((np.diff(np.sort(main)) == 0).any(axis=1).sum())
@@ -50,7 +59,7 @@ def _other_drum(rows: Array, extra: int, by_range: bool) -> str:
 
 
 def check_sequence(spool: Spool, layout: Layout) -> None:
-    """A log that has been sorted by its first item has lost the order of its records."""
+    """Refuse a log that was sorted by its first item, and so lost the order of its records."""
     rises = falls = 0
     for piece in spool:
         steps = np.diff(piece.items[:, 0].astype(np.int64))
@@ -60,7 +69,9 @@ def check_sequence(spool: Spool, layout: Layout) -> None:
     grouped = seen > 4 and changes < 1.1 * seen and spool.count > 4 * seen + 20
     if grouped and layout.whole:
         grouped = len(np.unique(spool.sample(), axis=0)) > 2 * seen  # and not the same deck again
-    if grouped or (changes >= 12 and min(rises, falls) <= (changes > 24) and changes < 1.1 * seen):
+    slips = 1 if changes > 24 else 0
+    one_way = 12 <= changes < 1.1 * seen and min(rises, falls) <= slips
+    if grouped or one_way:
         raise UsageError(
             "the log has been sorted by its first item, so each record resembles the one before. "
             "Restore its order with --order-by COLUMN or, if that is lost, add --order-by random"
@@ -88,7 +99,7 @@ def without_placeholders(spool: Spool, layout: Layout, faults: Faults) -> Spool:
 
 
 def without_the_new_deck(spool: Spool, faults: Faults) -> Spool:
-    """A log of whole orders may open with the deck as it was before any shuffle."""
+    """Drop a first record that is the deck as it was before any shuffle."""
     steps = abs(np.diff(spool.sample()))
     stride = np.bincount(steps[0]).argmax()
     regular = (steps == stride).mean(axis=1)
@@ -100,9 +111,12 @@ def without_the_new_deck(spool: Spool, faults: Faults) -> Spool:
 
 
 def _log_patterns(layout: Layout) -> float:
+    """Return the logarithm of the number of possible records, whichever seat has which hand."""
     places = layout.places().tolist()
     ways = math.lgamma(layout.size + 1) - sum(math.lgamma(place + 1) for place in places)
-    return min(ways - math.lgamma(len(layout.hands or ()) + 1) * (not layout.ordered), 200)
+    if not layout.ordered:
+        ways -= math.lgamma(len(layout.hands or ()) + 1)
+    return min(ways, 200)
 
 
 def _is_placeholder(records: Array, layout: Layout) -> Array:
@@ -116,15 +130,16 @@ def _is_placeholder(records: Array, layout: Layout) -> Array:
 
 
 def without_double_entries(spool: Spool, column: str, faults: Faults) -> Spool:
-    """Where each date or number has its own draw, the same draw under it was entered twice."""
+    """Drop a draw that comes again under the same date or number, where each has its own draw."""
     if spool.count * spool.width > COMPARED or _all_differ(spool):
         return spool
     keys, items = spool.field("keys"), spool.field("items")
     kinds = len(np.unique(items))
-    draws = (
-        math.comb(kinds, min(spool.width, kinds - spool.width, 40)) if kinds > spool.width else 0
-    )
-    if spool.count > (draws or math.factorial(min(kinds, 40))) // 100:
+    if kinds > spool.width:
+        possible = math.comb(kinds, min(spool.width, kinds - spool.width, 40))
+    else:
+        possible = math.factorial(min(kinds, 40))
+    if spool.count > possible // 100:
         return spool  # two draws could well be the same
     rows = np.column_stack([keys, items])
     _, first, inverse = np.unique(rows, axis=0, return_index=True, return_inverse=True)
@@ -149,8 +164,11 @@ def _all_differ(spool: Spool) -> bool:
     return signs in ({1}, {-1}, set())
 
 
-def check_pool_size(counts: Array, pool: LogPool, layout: Layout) -> None:
-    """Several of the highest numbers never come up, while the others are as even as can be."""
+def check_pool_size(spool: Spool, pool: LogPool, layout: Layout) -> None:
+    """Refuse a pool whose several highest numbers never come up, while the others are even."""
+    counts = np.zeros(layout.size, np.int64)
+    for piece in spool:
+        counts += np.bincount(piece.items.ravel(), minlength=layout.size)
     counts = counts[np.argsort(pool.values)]
     reached = int(np.flatnonzero(counts)[-1]) + 1
     unseen = (reached / len(counts)) ** int(counts.sum())
@@ -163,3 +181,57 @@ def check_pool_size(counts: Array, pool: LogPool, layout: Layout) -> None:
             f"no number above {top:,} was ever drawn, and the rest look even, so the pool was "
             f"probably smaller than {pool}; try --pool {reached}"
         )
+
+
+def check_rows(sheet: Sheet, columns: Columns) -> None:
+    """Refuse rows that come from one shuffle: as separate draws they would avoid each other."""
+    rows = _first_rows(sheet, columns)
+    last = _last_sharing([columns.items(cells) for cells in rows])
+    places = np.arange(len(rows))
+    for column in sheet.others(columns.indices):
+        values = np.array([fold(cell_text(cells, column)) for cells in rows])
+        group_starts = np.maximum.accumulate(np.where(values != np.roll(values, 1), places, 0))
+        if _apart(last, group_starts):
+            title = sheet.title(column)
+            raise _one_shuffle(f"rows with the same {title!r}", f"--group-by {title!r}")
+    first_repeat = int(np.append(last >= 0, True).argmax())
+    for length in range(min(first_repeat, len(rows) // 2), 1, -1):
+        if _apart(last, places // length * length):
+            raise _one_shuffle(f"each {length:,} rows", f"--rows {length}")
+
+
+def _first_rows(sheet: Sheet, columns: Columns) -> list[Sequence[Cell]]:
+    width = max(len(columns.items(sheet.sample[0])), 1)
+    rows = itertools.islice(sheet.rows(), min(WATCHED_ROWS, WATCHED_ITEMS // width))
+    return [row.cells for row in rows]
+
+
+def _last_sharing(rows: list[list[str]]) -> Array:
+    """Find for each row the last earlier one that has an item of it, or -1."""
+    seen: dict[int | str, int] = {}
+    last = np.full(len(rows), -1)
+    for at, row in enumerate(rows):
+        items = list(map(normalize_caseless, row))
+        last[at] = max((seen.get(item, -1) for item in items), default=-1)
+        seen |= dict.fromkeys(items, at)
+    return last
+
+
+def _apart(last: Array, starts: Array) -> bool:
+    """Whether no item repeats within the groups at `starts`, but many do across their borders.
+
+    A draw that merely avoids the one before has no such borders, and is left to fail.
+    """
+    if not len(last) or (last >= starts).any():
+        return False
+    places = np.arange(len(last))
+    shift = (int((places - starts).max()) + 1) // 2
+    straddling = starts[(places - shift).clip(0)] + shift
+    return shift > 0 and int((last >= straddling).sum()) >= TELLING
+
+
+def _one_shuffle(rows: str, option: str) -> UsageError:
+    return UsageError(
+        f"{rows} share no item, so they come from one shuffle and are no separate draws. Join "
+        f"them with {option}; or add --rows 1 if every row truly had a shuffle of its own"
+    )

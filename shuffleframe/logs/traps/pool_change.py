@@ -10,10 +10,9 @@ from shuffleframe.contracts import Array, UsageError
 from shuffleframe.contracts.reader import Cell
 from shuffleframe.items.spelling import normalize_caseless
 from shuffleframe.logs import dates
-from shuffleframe.logs.infer.columns import Columns
 from shuffleframe.logs.infer.pool import LogPool
 from shuffleframe.logs.infer.sheet import Sheet
-from shuffleframe.logs.selection import Key
+from shuffleframe.logs.spec import Columns, Key, cell_text
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.patterns import CERTAIN
 
@@ -32,12 +31,12 @@ class _Stretch:
 
 
 def check_numbers(spool: Spool, largest: int | None, calendar: Key | None, by_key: bool) -> None:
-    """Look in order of date, if there are dates, and in the order of the log."""
+    """Refuse a range of numbers that grew or shrank, in order of date or in that of the log."""
     if calendar and calendar.order is not None:
         days = spool.field("keys")
         if len(order := np.argsort(days, kind="stable")[: np.isfinite(days).sum()]):
             highs = np.concatenate([_tops(piece.items) for piece in spool])[order]
-            if found := _longest(
+            if found := _low_stretch(
                 highs, np.ones(len(highs), int), np.bincount(highs), spool.width, largest
             ):
                 raise _dated(*found, days[order], calendar.title)
@@ -50,23 +49,27 @@ def check_numbers(spool: Spool, largest: int | None, calendar: Key | None, by_ke
         more[: len(counts)] += counts
         counts, start = more, start + len(tops)
     sizes = np.diff(np.append(np.arange(len(highs)) * length, spool.count))
-    if found := _longest(highs, sizes, counts, spool.width, largest):
+    if found := _low_stretch(highs, sizes, counts, spool.width, largest):
         raise _numbered(*found, spool, by_key)
 
 
 def _tops(records: Array) -> Array:
-    """The largest number of each record. A placeholder must not pass for a smaller pool."""
+    """Find each record's largest number. A placeholder must not pass for a smaller pool."""
     tops = records.max(axis=1).astype(np.int64)
-    blank = (tops < records.shape[1] - 1) | (records.shape[1] > 1) & (
-        records[:, 0] == records[:, -1]
-    )
+    blank = tops < records.shape[1] - 1
+    if records.shape[1] > 1:
+        blank |= records[:, 0] == records[:, -1]
     return np.where(blank, max(tops.max(), 0), tops.clip(0))
 
 
-def _longest(
+def _low_stretch(
     highs: Array, sizes: Array, counts: Array, width: int, largest: int | None
 ) -> tuple[_Stretch, int] | None:
-    """`counts[m]` records have m as their largest number; `highs` is that of each block."""
+    """Find the least likely stretch without large numbers, and the pool's largest number.
+
+    `highs` and `sizes` are the largest number and the length of each block of records.
+    `counts[m]` records have m as their largest number.
+    """
     edges, records = np.append(0, sizes.cumsum()), int(sizes.sum())
     above = records - counts.cumsum()
     often = np.flatnonzero(counts > (counts.max() > 5))
@@ -88,6 +91,7 @@ def _longest(
 
 
 def _dated(stretch: _Stretch, largest: int, days: Array, column: str) -> UsageError:
+    """Build the error that gives a change of pool by its dates."""
     small, top = f"no number is above {stretch.top}", stretch.top
     # So many draws from the larger pool may, by chance, have had no large number.
     doubt = math.ceil(math.log(0.01) / (stretch.log_chance / (stretch.end - stretch.start)))
@@ -108,6 +112,7 @@ def _dated(stretch: _Stretch, largest: int, days: Array, column: str) -> UsageEr
 
 
 def _numbered(stretch: _Stretch, largest: int, spool: Spool, by_key: bool) -> UsageError:
+    """Build the error that gives a change of pool by the numbers of its records."""
     first, last = spool.field("numbers")[[stretch.start, stretch.end - 1]]
     how = "with --where" if by_key else f"as in --records {first}:{last} --pool {stretch.top}"
     return UsageError(
@@ -118,12 +123,15 @@ def _numbered(stretch: _Stretch, largest: int, spool: Spool, by_key: bool) -> Us
 
 
 def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], width: int) -> None:
-    """Games with different pools, in one log with a column that tells them apart."""
+    """Refuse games with different pools in one log, where a column tells them apart."""
     drawn = (map(normalize_caseless, columns.items(row)[:width]) for row in rows)
     tops = np.array([max((x for x in each if isinstance(x, int)), default=0) for each in drawn])
-    for column in set(range(min(sheet.width, 64))).difference(columns.indices[:64]):
-        games = np.array([str(row[column]).strip() if column < len(row) else "" for row in rows])
-        for game in names if 1 < len(names := np.unique(games).tolist()) <= 8 else ():
+    for column in sheet.others(columns.indices):
+        games = np.array([cell_text(row, column).strip() for row in rows])
+        names = np.unique(games).tolist()
+        if not 1 < len(names) <= 8:
+            continue
+        for game in names:
             own, others = tops[games == game], tops[games != game]
             if min(len(own), len(others)) < 15:
                 continue
@@ -139,7 +147,7 @@ def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], widt
 
 
 def check_items(spool: Spool, pool: LogPool) -> None:
-    """An item of any kind that joins late, or leaves early."""
+    """Refuse a log in which an item of any kind joins late, or leaves early."""
     copies = np.bincount(pool.index(pool.items))
     first, last = np.full(len(copies), spool.count), np.full(len(copies), -1)
     counts, start = np.zeros(len(copies)), 0

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shuffleframe.contracts.reader import OTHER
 from shuffleframe.items import spelling
-from shuffleframe.logs import blocks
+from shuffleframe.logs import gather
 from shuffleframe_plugins.readers import bulk, text
 from tests.dealt_logs import CARDS, day, draw, figures, line, refusal, saved, shuffled
 
@@ -61,7 +61,7 @@ FORMS = {
 @pytest.fixture
 def hurry(monkeypatch):
     """Once called, short files are read in bulk too. It returns the rows that then are."""
-    taken, items = [], blocks.items
+    taken, items = [], gather.block_items
 
     def watched(*arguments):
         found = items(*arguments)
@@ -71,7 +71,7 @@ def hurry(monkeypatch):
     def start():
         monkeypatch.setattr(text, "BULK", 2**10)
         monkeypatch.setattr(text, "PIECE", 2**12)
-        monkeypatch.setattr(blocks, "items", watched)
+        monkeypatch.setattr(gather, "block_items", watched)
         return taken
 
     return start
