@@ -11,9 +11,9 @@ from shuffleframe.contracts.exact import Extreme, Proof
 from shuffleframe.exact import crosscheck
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.distribution import Distribution, Order
-from shuffleframe.exact.subjects import Subject
+from shuffleframe.exact.subjects import Request, Subject
 from shuffleframe.exact.symbolic.tree import UnfollowableError
-from shuffleframe.subjects.target import Target
+from shuffleframe.report.spec import Spec
 
 EXAMPLES = 6  # of the likeliest, the rarest and the impossible orders
 LISTED_IF_UNIFORM = 720  # orders
@@ -22,8 +22,9 @@ ROUNDING = 1e-12  # a bias this small may be no more than the last digits of a f
 
 @dataclass
 class Attempt:
-    """`fault` is how the shuffle broke, and `refusal` why nothing exact can be said of it.
+    """What came of trying for a proof at one size.
 
+    `fault` is how the shuffle broke, and `refusal` why nothing exact can be said of it.
     `declined` says that the fault was on purpose, as with "the deck must be even".
     """
 
@@ -35,6 +36,7 @@ class Attempt:
     declined: bool = False
     refusal: str | None = None
     reproducible: bool = False
+    spec: Spec | None = None
 
     @classmethod
     def refused(cls, layout: Layout, reason: str) -> "Attempt":
@@ -50,11 +52,13 @@ class Attempt:
         return self.proof.total_variation is None and not (self.fault or self.refusal)
 
 
-def attempt(target: Target, layout: Layout, seed: int, budget: Budget) -> Attempt:
+def attempt(request: Request, layout: Layout, budget: Budget) -> Attempt:
+    """Try for a proof at one size, or at the size of the code's own items."""
     done = Attempt(layout, Proof(size=layout.size, result="unknown"))
-    subject = Subject(target, layout, seed)
+    subject = Subject(request, layout)
     try:
         seen = subject.prepared().sample(crosscheck.SAMPLES)  # first, so that it does its imports
+        done.proof = Proof(size=subject.layout.size, result="unknown")
         done.samples = seen.total()
         done.reproducible = subject.reproducible and done.samples == crosscheck.SAMPLES
         distribution = subject.distribution(budget.restarted())
@@ -63,10 +67,11 @@ def attempt(target: Target, layout: Layout, seed: int, budget: Budget) -> Attemp
         _check(distribution, done.p_value)
         done.proof = proof_of(distribution)
     except BrokenShuffleError as fault:
-        done.proof, done.fault = Proof(size=layout.size, result="broken"), fault
-        done.declined = subject.declines()
+        done.proof, done.fault = Proof(size=subject.layout.size, result="broken"), fault
+        done.declined = request.sized and subject.declines()
     except UnfollowableError as refusal:
         done.refusal = str(refusal)
+    done.layout, done.spec = subject.layout, subject.source.spec
     done.reproducible &= not budget.late
     return done
 
@@ -121,6 +126,6 @@ def _text(order: Order) -> str:
 
 
 def _outward(bound: Fraction, towards: int) -> float:
-    """A float that is still a bound."""
+    """Round a bound to a float, outward so that it still holds."""
     near = float(bound)
     return near if (near >= bound if towards else near <= bound) else math.nextafter(near, towards)

@@ -1,16 +1,21 @@
 """`prove`: the exact chance of every order, on small decks."""
 
 import math
+from dataclasses import replace
 
+from shuffleframe.cards.layouts import layout_for
+from shuffleframe.contracts import Layout
 from shuffleframe.engine.plan import Progress
 from shuffleframe.exact import crosscheck, verdict
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.options import ProveOptions
+from shuffleframe.exact.subjects import Request
 from shuffleframe.exact.sweep import CONVINCING, needs_full_deck, sweep
 from shuffleframe.report.build import build_report
 from shuffleframe.report.model import Report, Verdict
-from shuffleframe.subjects.target import Target, resolve
+from shuffleframe.subjects.python.blame import refuse_if_rng_matters
+from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.util.values import checked_seed, require_int
 
@@ -33,15 +38,16 @@ def prove(options: ProveOptions) -> Report:
     seed, draws, progress = checked_seed(options.seed), options.budget, options.progress
     draws = None if draws is None else require_int("the budget", draws, 1, MAX_DRAWS)
     with resolve(options.subject) as target:
-        notes = [verdict.ASSUMPTIONS]
-        if (options.size, options.max_rank, options.shape) == (None, None, None):
-            layout = None
-            attempts, outcome = _swept(target, seed, draws, progress, notes)
-        else:
+        layout = None
+        if (options.size, options.max_rank, options.shape) != (None, None, None):
             layout = options.layout(target.routine, "prove")
-            allowed = Budget(draws or DRAWS, math.inf if draws else SECONDS, progress)
-            attempts = [attempt(target, layout, seed, allowed)]
-            outcome = verdict.conclude(attempts)
+        request, notes = Request(target, seed, options), [verdict.ASSUMPTIONS]
+        attempts, outcome = _proved(request, layout, draws, progress, notes)
+        for failed in [each for each in attempts if each.failed][-1:]:
+            refuse_if_rng_matters(
+                failed.spec,
+                lambda rng: _proved(request.with_rng(rng), layout, draws, None, [])[1][0] != "fail",
+            )
         if outcome[0] == "pass":
             notes.append(verdict.SMALL_DECKS)
         return build_report(
@@ -49,6 +55,7 @@ def prove(options: ProveOptions) -> Report:
             target.origin,
             options.question(layout),
             options.effort(budget=draws, seed=seed),
+            spec=attempts[-1].spec,
             expectation="uniform",
             verdict=outcome[0],
             summary=outcome[1],
@@ -66,17 +73,36 @@ def prove(options: ProveOptions) -> Report:
         )
 
 
-def _swept(
-    target: Target, seed: int, draws: int | None, progress: Progress | None, notes: list[str]
+def _proved(
+    request: Request,
+    layout: Layout | None,
+    draws: int | None,
+    progress: Progress | None,
+    notes: list[str],
 ) -> tuple[list[Attempt], tuple[Verdict, str]]:
-    """The sizes are our choice, so a function that was not written for them is not to blame."""
-    attempts = list(sweep(target, seed, draws, progress))
-    if needs_full_deck(target, attempts, seed):
+    """Try the size that was asked for, or that of the code's own items, or else each small one."""
+    if layout is None:
+        layout = layout_for(request.target.routine)
+        if not request.fixes_its_size(layout):
+            return _swept(request, draws, progress, notes)
+        request = replace(request, sized=False)
+    attempts = [
+        attempt(request, layout, Budget(draws or DRAWS, math.inf if draws else SECONDS, progress))
+    ]
+    return attempts, verdict.conclude(attempts)
+
+
+def _swept(
+    request: Request, draws: int | None, progress: Progress | None, notes: list[str]
+) -> tuple[list[Attempt], tuple[Verdict, str]]:
+    """Try each small size. They are our choice, so code not written for them is not to blame."""
+    attempts = list(sweep(request, draws, progress))
+    if needs_full_deck(request, attempts):
         reason = (
             f"it works on 52 cards but not on small decks ({attempts[0].fault}); "
             "let it take its size from len(cards)"
         )
-        attempts = [Attempt.refused(attempts[0].layout, reason)]
+        attempts = [replace(Attempt.refused(attempts[0].layout, reason), spec=attempts[0].spec)]
     taken = [each for each in attempts if not each.declined] or attempts
     if left := [str(each.layout.size) for each in attempts if each not in taken]:
         notes.append(

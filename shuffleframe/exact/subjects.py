@@ -5,58 +5,116 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, fields, replace
 from random import Random
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
-from shuffleframe.contracts import BrokenShuffleError, Layout
+from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+from shuffleframe.contracts.exact import MAX_SIZE
 from shuffleframe.exact.budget import Budget, OutOfBudgetError
 from shuffleframe.exact.distribution import Distribution, Order
 from shuffleframe.exact.symbolic.object_graph import Place, is_users
 from shuffleframe.exact.symbolic.state import Memory
 from shuffleframe.exact.symbolic.tree import UnfollowableError
-from shuffleframe.exact.symbolic.walk import Walk
-from shuffleframe.shuffling.routine import Routine, Step, is_result
-from shuffleframe.subjects.python.function import FunctionSource
-from shuffleframe.subjects.python.signature import adapt, standard_rng
+from shuffleframe.exact.symbolic.walk import Shuffle, Walk
+from shuffleframe.report.spec import explaining
+from shuffleframe.shuffling.conservation import as_order
+from shuffleframe.shuffling.routine import Routine, Step
+from shuffleframe.subjects.options import CallOptions, SubjectOptions
+from shuffleframe.subjects.python.blame import PartialDrawError, with_adapter
+from shuffleframe.subjects.python.sources import (
+    CodeSource,
+    ProducerSource,
+    code_source,
+    strategy_source,
+)
 from shuffleframe.subjects.target import Target
 
 SAMPLING_SECONDS = 1  # after which a slow function has been sampled enough
 LEAST_SAMPLES = 64
 
 
+@dataclass(frozen=True)
+class Request:
+    """A subject, how to call it, and the seed for its real runs.
+
+    Unless it is `sized`, code with items of its own decides how many there are.
+    """
+
+    target: Target
+    seed: int
+    options: CallOptions = field(default_factory=CallOptions)
+    sized: bool = True
+
+    def with_rng(self, kind: str) -> "Request":
+        return replace(self, options=replace(self.options, rng=kind))
+
+    def fixes_its_size(self, layout: Layout) -> bool:
+        """Whether the code takes neither a list nor a size."""
+        spec = replace(self, sized=True).source(layout).caller.spec
+        return not (spec.parameter("cards") or spec.parameter("size"))
+
+    def source(self, layout: Layout) -> CodeSource:
+        """Make the source that `verify` would, but never a compiled one."""
+        target = self.target
+        given = {each.name: getattr(self.options, each.name) for each in fields(CallOptions)}
+        size = layout.size if self.sized else None
+        options = SubjectOptions(**given, size=size, ordered=True)
+        if routine := target.routine:
+            options.refuse(f"the strategy {target.name}", "items", "setup", "reuse", "key", "rng")
+            routine = routine.on_board(layout.shape[1]) if layout.shape else routine
+            return strategy_source(routine.function(), layout, options.container)
+        assert callable(target.shuffle)
+        source = code_source(target.shuffle, target.owner, target.name, layout, options, False)
+        assert isinstance(source, CodeSource)
+        if seed := source.caller.spec.parameter("seed"):
+            problem = f"{target.name} needs a {seed}, so that decides its order, and not chance"
+            raise UsageError(with_adapter(f"{problem}. `verify` takes it as it is"))
+        return source
+
+
 class Subject:
     """A shuffle at one size, to be run for real and to be walked.
 
     Its methods raise BrokenShuffleError if it breaks, and UnfollowableError if nothing exact can
-    be said of it.
+    be said of it. Its `layout` is final after `prepared`.
     """
 
-    def __init__(self, target: Target, layout: Layout, seed: int) -> None:
-        self.layout, self._routine = layout, target.routine
+    def __init__(self, request: Request, layout: Layout) -> None:
+        self.source, target = request.source(layout), request.target
+        self.layout, self._routine, self._seed = layout, target.routine, request.seed
         if self._routine:
             if layout.shape:
                 self._routine = self._routine.on_board(layout.shape[1])
-            self._call = self._routine.function()
-            rngs: list[Any] = [standard_rng]
             self._roots = [Place(s.strategy.name, s.strategy.function) for s in self._routine.steps]
         else:
-            assert callable(target.shuffle)
-            self._call, rngs = adapt(target.shuffle, target.name)
-            self._roots = [Place(target.name.rpartition(":")[2].partition(".")[0], target.shuffle)]
+            name, caller = self.source.caller.spec.name.partition(".")[0], self.source.caller
+            self._roots = [Place(name, target.shuffle)]
+            if caller.spec.owner:
+                self._roots.append(Place(name, caller.owner))
         self._memory = Memory(self._roots)
-        self.source = FunctionSource(self._call, layout, rngs, rows=not self._routine)
-        self._seed = seed
-        self.rng = self.source.new_rng(np.random.SeedSequence(seed))
+        self.rng = self.source.new_rng(np.random.SeedSequence(self._seed))
 
     def prepared(self) -> "Subject":
-        """Try a function out, to find the kind of rng that it takes."""
-        if not self._routine:
-            self.source.prepare(self._seed)
-            self.rng = self.source.new_rng(np.random.SeedSequence(self._seed))
+        """Run the pilot of a user's code, which completes its spec."""
+        if self._routine:
+            return self
+        source = self.source
+        with explaining(lambda: source.spec), _advising_verify():
+            source.prepare(self._seed)
+            if not source.layout.whole:
+                raise UsageError("some of its items are equal, and only `verify` can judge that")
+            if (size := source.layout.size) > MAX_SIZE:
+                raise UsageError(f"its {size:,} items are too many for all but `verify`")
+        self.layout = replace(self.layout, size=source.layout.size)
+        self.rng = source.new_rng(np.random.SeedSequence(self._seed))
+        if isinstance(source, ProducerSource) and source.caller.spec.reuse:
+            # The pilot has moved the items of the object that is kept. No later call does.
+            self._roots.append(Place("the object", source.caller.holder))
+            self._memory = Memory(self._roots)
         return self
 
     @property
@@ -66,12 +124,12 @@ class Subject:
 
     def declines(self) -> bool:
         """Whether it turns this size down, with a ValueError or `assert` before its first draw."""
-        walk = Walk(self._call, self.layout, self.rng, self._roots, rows=not self._routine)
+        walk = Walk(self.source.reordered, self.layout.size, self.rng, self._roots)
         try:
             walk.distribution(Budget(1))
         except BrokenShuffleError as fault:
             return not walk.dice.drawn and _is_deliberate(fault.__cause__)
-        except UnfollowableError:
+        except (UnfollowableError, UsageError):
             pass
         return False
 
@@ -87,13 +145,13 @@ class Subject:
 
     def distribution(self, budget: Budget) -> Distribution:
         with self._watching_memory(), suppress(OutOfBudgetError):
-            return self._convolved(budget) or self._walk(self._call, budget)
+            return self._convolved(budget) or self._walk(self.source.reordered, budget)
         return Distribution(self.layout.size, {}, 1)
 
     def blind_distribution(self, budget: Budget) -> Distribution | None:
-        """The same, if it moves cards without looking at them, so that repeats can be convolved."""
+        """Return the distribution if it moves cards without looking, so that repeats convolve."""
         with self._watching_memory():
-            return self._convolved(budget) or self._blindly(self._call, budget)
+            return self._convolved(budget) or self._blindly(self.source, budget)
 
     @contextmanager
     def _watching_memory(self) -> Iterator[None]:
@@ -107,19 +165,19 @@ class Subject:
             raise
         self._memory.check()
 
-    def _walk(self, call: Any, budget: Budget) -> Distribution:
-        walk = Walk(call, self.layout, self.rng, self._roots, rows=not self._routine)
-        return walk.distribution(budget)
+    def _walk(self, shuffle: Shuffle, budget: Budget) -> Distribution:
+        return Walk(shuffle, self.layout.size, self.rng, self._roots).distribution(budget)
 
     def _convolved(self, budget: Budget) -> Distribution | None:
-        """A routine's, from those of its steps; None unless it has several, and all are blind."""
+        """Convolve a routine's steps. Return None unless it has several, and all are blind."""
         steps = self._routine.steps if self._routine else ()
         if sum(step.repeats for step in steps) < 2:
             return None
         singles: dict[str, Distribution] = {}
         for step in steps:
             if (name := str(_once(step))) not in singles:
-                if (single := self._blindly(_once(step).function(), budget)) is None:
+                source = strategy_source(_once(step).function(), self.layout)
+                if (single := self._blindly(source, budget)) is None:
                     return None
                 singles[name] = single
         result, *rest = [singles[str(_once(step))] for step in steps for _ in range(step.repeats)]
@@ -127,20 +185,31 @@ class Subject:
             result = result.then(single, budget)
         return replace(result, branches=sum(each.branches for each in singles.values()))
 
-    def _blindly(self, call: Any, budget: Budget) -> Distribution | None:
+    def _blindly(self, source: CodeSource, budget: Budget) -> Distribution | None:
         """Walk a shuffle of cards that lie face down. None if it looks at one."""
         looks: list[object] = []
 
-        def shuffle(cards: list[Any], rng: Random) -> list[Any]:
-            hidden = _turned(cards, lambda card: _FaceDown(card, looks))
-            result = call(hidden, rng)
-            return _turned(result if is_result(result) else hidden, lambda card: card.face)
+        def shuffle(order: list[int], rng: Random) -> list[int]:
+            cards = source.shuffled([_FaceDown(card, looks) for card in order], rng)
+            return as_order(order, [getattr(card, "face", None) for card in cards], str)
 
         try:
             distribution = self._walk(shuffle, budget)
-        except (BrokenShuffleError, UnfollowableError):  # face up, it may do better
+        except (BrokenShuffleError, UnfollowableError, UsageError, TypeError):  # it looked
             return None
         return None if looks else distribution
+
+
+@contextmanager
+def _advising_verify() -> Iterator[None]:
+    """Reword advice that only `verify` can follow."""
+    try:
+        yield
+    except PartialDrawError as error:
+        raise PartialDrawError(
+            f"it draws only {error.count:,} of its items, and an exact answer needs them all. "
+            f"Judge it with `verify --take {error.count}`"
+        ) from None
 
 
 def _is_deliberate(error: BaseException | None) -> bool:
@@ -155,10 +224,6 @@ def _is_deliberate(error: BaseException | None) -> bool:
 
 def _once(step: Step) -> Routine:
     return Routine((replace(step, repeats=1),))
-
-
-def _turned(cards: Any, turn: Any) -> list[Any]:
-    return [_turned(each, turn) if isinstance(each, list) else turn(each) for each in cards]
 
 
 class _FaceDown:

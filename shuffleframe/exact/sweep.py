@@ -1,4 +1,4 @@
-"""Every size from 2 up, while it stays quick."""
+"""Proofs at every size from 2 up, for as long as they are quick."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,7 +8,8 @@ from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
 from shuffleframe.engine.plan import Progress
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget
-from shuffleframe.exact.subjects import Subject
+from shuffleframe.exact.subjects import Request, Subject
+from shuffleframe.subjects.python.blame import PartialDrawError
 from shuffleframe.subjects.target import Target
 
 SIZES = range(2, 9)
@@ -18,13 +19,11 @@ QUICK_SECONDS = 10
 NEARLY_ALL = 1e-3  # with so little unexplored, the next size may yet show a bias
 
 
-def sweep(
-    target: Target, seed: int, draws: int | None, progress: Progress | None
-) -> Iterator[Attempt]:
-    """Once the verdict is settled, a size that does not fit the budget is left out."""
+def sweep(request: Request, draws: int | None, progress: Progress | None) -> Iterator[Attempt]:
+    """Try each size in turn. Once the verdict is settled, stop at one that is over the budget."""
     failed, proved, costs = False, 0, [100, 100]
     last: Attempt | None = None
-    for layout in _layouts(target):
+    for layout in _layouts(request.target):
         settled = failed or proved >= CONVINCING
         allowed = draws or (QUICK_DRAWS // 4 if failed else QUICK_DRAWS * (1 if settled else 2))
         if settled and costs[-1] ** 2 / costs[-2] > allowed:  # growing as it did last
@@ -32,7 +31,7 @@ def sweep(
         budget = Budget(allowed, progress=progress)
         if draws is None:
             budget.seconds = QUICK_SECONDS
-        done = attempt(target, layout, seed, budget)
+        done = attempt(request, layout, budget)
         if done.partial and settled and (failed or not done.failed):
             if last and budget.late:
                 last.reproducible = False
@@ -53,12 +52,21 @@ def _layouts(target: Target) -> list[Layout]:
     return layouts or [layout_for(target.routine)]
 
 
-def needs_full_deck(target: Target, attempts: list[Attempt], seed: int) -> bool:
-    """Whether it broke at every small size, and yet shuffles 52 cards."""
-    if not all(each.fault and not each.samples for each in attempts):
+def needs_full_deck(request: Request, attempts: list[Attempt]) -> bool:
+    """Whether it broke at every small size, and yet shuffles 52 cards.
+
+    Raise UsageError if what looked like lost items is a draw of a few.
+    """
+    if not any(each.fault for each in attempts):
         return False
+    always = all(each.fault and not each.samples for each in attempts)
     try:
-        Subject(target, layout_for(target.routine), seed).prepared().sample(4096)
+        Subject(request, layout_for(request.target.routine)).prepared().sample(
+            4096 if always else 0
+        )
     except BrokenShuffleError:
         return False
-    return True
+    except UsageError as error:
+        if always or isinstance(error, PartialDrawError):
+            raise
+    return always

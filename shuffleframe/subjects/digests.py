@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def digests_of(target: "Target") -> dict[str, str]:
-    """Of the files that define it, or that a command names. What those import is not followed."""
+    """Hash the files that define a subject or that its command names, but not their imports."""
     if isinstance(target.shuffle, Program):
         return digests(_words(target.shuffle.command))
     steps = target.routine.steps if target.routine else ()
@@ -40,7 +40,7 @@ def _words(command: str) -> list[str]:
 
 
 def _layers(code: Any) -> Iterator[Any]:
-    """The function within any wrappers, and the class of the object that it is bound to."""
+    """Yield the function within any wrappers, and the class of the object it is bound to."""
     while isinstance(code, functools.partial):
         code = code.func
     yield inspect.unwrap(code) if inspect.isroutine(code) or inspect.isclass(code) else type(code)
@@ -49,7 +49,7 @@ def _layers(code: Any) -> Iterator[Any]:
 
 
 def _file(code: Any) -> list[str]:
-    """Compiled code has only the library that holds it."""
+    """Find the file that defines some code; for compiled code, the library that holds it."""
     with suppress(TypeError, OSError):
         return [inspect.getfile(code)]
     module = sys.modules.get(getattr(code, "__module__", None) or "")
@@ -57,7 +57,7 @@ def _file(code: Any) -> list[str]:
 
 
 def _text(code: Any) -> dict[str, str]:
-    """In a notebook there is no file, but the text of the definition is kept."""
+    """Hash the text of a definition that has no file, as in a notebook."""
     with suppress(TypeError, OSError):
         source = inspect.getsource(code).encode(errors="backslashreplace")
         return {f"the source of {code.__qualname__}": hashlib.sha256(source).hexdigest()}

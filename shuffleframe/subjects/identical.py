@@ -1,4 +1,4 @@
-"""Shoes and memory boards, where identical items cannot be told apart."""
+"""Sources in which some items are identical, as in a shoe or on a memory board."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -27,7 +27,7 @@ class Faces:
         return [self._faces[item] for item in order]
 
     def identify(self, shown: list[Any], label: Callable[[int], str]) -> list[int]:
-        """An order that shows these faces, taking identical items in turn."""
+        """Return an order that shows these faces, taking identical items in turn."""
         unused = {face: iter(items) for face, items in self._items.items()}
         with suppress(KeyError, TypeError, StopIteration):
             if len(shown) == len(self._faces):
@@ -49,12 +49,16 @@ class IdenticalItems(SubjectSource):
         self.parallel, self.seeded = self._inner.parallel, self._inner.seeded
         self._kinds = np.array(layout.kinds, layout.dtype)
         self.counted, self.notes = self._inner.counted, self._inner.notes
+        self.spec = self._inner.spec
         self._seed = 0
 
     def prepare(self, seed: int) -> None:
         self._seed = seed
-        self._inner.prepare(seed)
-        self.reproducible, self.generator = self._inner.reproducible, self._inner.generator
+        try:
+            self._inner.prepare(seed)
+        finally:
+            self.spec = self._inner.spec
+        self.reproducible = self._inner.reproducible
 
     def order(self, rng: Random) -> list[int]:
         return self._inner.order(rng)

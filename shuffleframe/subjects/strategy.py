@@ -11,7 +11,7 @@ from shuffleframe.contracts import Array, Layout, UsageError
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.shuffling.conservation import first_broken
 from shuffleframe.shuffling.routine import Routine
-from shuffleframe.subjects.python.function import FunctionSource
+from shuffleframe.subjects.python.sources import strategy_source
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.util.jit.compiled import driver
 from shuffleframe.util.jit.reference_rng import ReferenceRng, initial_state
@@ -30,7 +30,7 @@ class CompiledSource(SubjectSource):
     def __init__(self, routine: Routine, layout: Layout) -> None:
         self.layout = layout
         self._routine = routine
-        self._on_lists = FunctionSource(routine.function(), layout)
+        self._on_lists = strategy_source(routine.function(), layout)
         self._steps = [
             (
                 driver(step.strategy.function, step.strategy.name),
@@ -85,7 +85,7 @@ class CompiledSource(SubjectSource):
         rng = ReferenceRng(chunk.seed)
         orders = [list(range(self.layout.size)) for _ in range(chunk.count)]
         for step in self._routine.steps:
-            once = FunctionSource(Routine((replace(step, repeats=1),)).function(), self.layout)
+            once = strategy_source(Routine((replace(step, repeats=1),)).function(), self.layout)
             for _ in range(step.repeats):
                 orders = [once.reordered(order, rng) for order in orders]
         return np.array(orders)

@@ -1,4 +1,4 @@
-"""From what the user names or passes to the thing that is verified."""
+"""Finding the subject that the user names or passes."""
 
 import inspect
 import sys
@@ -18,10 +18,8 @@ from shuffleframe.subjects.first_k import FirstK
 from shuffleframe.subjects.identical import IdenticalItems
 from shuffleframe.subjects.options import SubjectOptions
 from shuffleframe.subjects.program.source import Program, ProgramSource
-from shuffleframe.subjects.python.code import code_source
-from shuffleframe.subjects.python.containers import contained
-from shuffleframe.subjects.python.function import FunctionSource
-from shuffleframe.subjects.python.signature import is_method
+from shuffleframe.subjects.python.infer.signature import is_method
+from shuffleframe.subjects.python.sources import code_source, strategy_source
 from shuffleframe.subjects.source import SubjectSource
 
 
@@ -45,7 +43,7 @@ class Target:
 
     @property
     def files(self) -> list[str | None]:
-        """Where its code is, which tells two subjects of one name apart."""
+        """The files that hold its code, which tell two subjects of one name apart."""
         if isinstance(self.shuffle, Routine):
             return [_file(step.strategy.function) for step in self.shuffle.steps]
         return [_file(self.shuffle)]
@@ -60,15 +58,19 @@ class Target:
         return Origin(self.name, arguments, place, self.sha256)
 
     def source(self, layout: Layout, options: SubjectOptions | None = None) -> SubjectSource:
+        """Make the source that runs it at one size."""
         options = options or SubjectOptions()
         if isinstance(self.shuffle, Program):
-            options.refuse("a program", "items", "reuse", "container")
+            options.refuse("a program", "items", "setup", "reuse", "rng", "container")
             return ProgramSource(self.shuffle, layout, options)
         if not isinstance(self.shuffle, Routine):
             return code_source(self.shuffle, self.owner, self.name, layout, options)
-        options.refuse(f"the strategy {self.name}", "items", "reuse", "start")
+        unused = "items", "setup", "reuse", "key", "rng", "start"
+        options.refuse(f"the strategy {self.name}", *unused)
         source = _routine_source(self.shuffle, layout, options.container)
-        return FirstK(source, options.take) if options.take else source
+        if options.take or options.ordered is False:
+            return FirstK(source, options.take or layout.size, options.ordered is not False)
+        return source
 
 
 def _routine_source(routine: Routine, layout: Layout, container: str | None) -> SubjectSource:
@@ -77,7 +79,7 @@ def _routine_source(routine: Routine, layout: Layout, container: str | None) -> 
         return IdenticalItems(layout, lambda faces: _routine_source(routine, distinct, container))
     routine = routine.on_board(layout.shape[1]) if layout.shape else routine
     if not routine.compiled or container not in (None, "list"):
-        return FunctionSource(contained(routine.function(), container), layout)
+        return strategy_source(routine.function(), layout, container)
     from shuffleframe.subjects.strategy import CompiledSource
 
     return CompiledSource(routine, layout)
@@ -133,7 +135,7 @@ def _file(function: Any) -> str | None:
 
 
 def _argument(function: Callable[..., Any]) -> str | None:
-    """`module:function` or `file.py:function`, if importing that would give this very function."""
+    """Return `module:function` or `file.py:function`, if importing that gives this function."""
     home = str(getattr(function, "__module__", None))
     name = getattr(function, "__qualname__" if is_method(function) else "__name__", "")
     module = sys.modules.get(home)

@@ -100,7 +100,7 @@ def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterato
         if source.seeded and not target.routine:
             yield (
                 "The function drew from the rng that shuffleframe handed it, so the generator "
-                f"that your program gives it was not tested. {source.generator}".strip()
+                "that your program gives it was not tested."
             )
     elif settings.options.reproducible:
         yield "A fixed seed is meant, so launches were not compared: all may deal alike."

@@ -1,12 +1,13 @@
 """One subject at one size: the structural checks, the run, the launches and the diagnosis."""
 
+import copy
 import math
 from contextlib import closing, suppress
 from dataclasses import replace
 
 from shuffleframe import registry
 from shuffleframe.contracts import BrokenShuffleError, Cause, Layout, StructuralCheck, UsageError
-from shuffleframe.engine import diagnosis
+from shuffleframe.engine import diagnosis, schedule
 from shuffleframe.engine.checkpoint import Stage
 from shuffleframe.engine.plan import Progress
 from shuffleframe.engine.results import GUARDS, broken, conserved, skipped
@@ -49,6 +50,16 @@ class Trial:
         except KeyboardInterrupt:
             self.run.interrupted = True
         self._gather(before)
+
+    def passes_with(self, rng: str) -> bool:
+        """Whether it would not have failed with this kind of generator, given more shuffles."""
+        least = schedule.default_samples(self._asked, quick=True)
+        samples = min(max(4 * self.run.samples, least), self._settings.samples_for(self._asked))
+        settings = copy.copy(self._settings)
+        settings.options, settings.samples = replace(settings.options, rng=rng), samples
+        again = Trial(self._target, self._asked, settings)
+        again.judge(Resources(), lambda done, planned: None, launch=self.launcher is not None)
+        return not (again.run.failures or again.run.interrupted)
 
     def diagnose(self, progress: Progress) -> tuple[list[Cause], list[str]]:
         """Return the causes of its failure, and notes on the search."""

@@ -12,6 +12,7 @@ from shuffleframe.engine.run import Resources
 from shuffleframe.report.model import Report
 from shuffleframe.report.provenance import digests
 from shuffleframe.subjects.program.source import Program
+from shuffleframe.subjects.python.blame import refuse_if_rng_matters
 from shuffleframe.subjects.target import Target, resolve
 from shuffleframe.util.options import takes
 from shuffleframe.verification.options import VerifyOptions
@@ -49,6 +50,8 @@ def verify_with(options: VerifyOptions) -> Report:
         checkpoint = _open_checkpoint(file, target, settings) if file else None
         trials = run_trials(target, settings, Resources(cluster, checkpoint), progress)
         lead, advice = lead_of(trials), None
+        if lead.run.failures and not trials[-1].run.interrupted:
+            refuse_if_rng_matters(lead.source.spec, lead.passes_with)
         causes: list[Cause] = []
         notes: list[str] = []
         if options.diagnose and lead.run.failures and not trials[-1].run.interrupted:

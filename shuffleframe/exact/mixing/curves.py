@@ -12,10 +12,9 @@ from shuffleframe.contracts import Layout, PluginError
 from shuffleframe.exact import crosscheck
 from shuffleframe.exact.budget import Budget, OutOfBudgetError
 from shuffleframe.exact.distribution import Distribution
-from shuffleframe.exact.subjects import Subject
+from shuffleframe.exact.subjects import Request, Subject
 from shuffleframe.exact.symbolic.tree import UnfollowableError
 from shuffleframe.shuffling.routine import MAX_SHUFFLES, Step
-from shuffleframe.subjects.target import Target
 
 TINY = 8  # items
 TINY_DRAWS = 3_000_000
@@ -44,10 +43,10 @@ class Curve:
 
 
 def exact_curve(
-    target: Target, layout: Layout, seed: int, within: Fraction, goal: Fraction, repeats: int
+    request: Request, layout: Layout, within: Fraction, goal: Fraction, repeats: int
 ) -> Curve | None:
     """One that settles `within`, if there is any, and goes on to `goal` and `repeats` if it can."""
-    routine = target.routine
+    routine = request.target.routine
     if routine and routine.deterministic:
         stuck = 1 - Fraction(1, math.factorial(layout.size))
         return Curve(lambda _: (stuck, Fraction(1)), MAX_SHUFFLES, stuck)
@@ -58,7 +57,7 @@ def exact_curve(
     if layout.size > TINY:
         return None
     budget = Budget(TINY_DRAWS, seconds=20)
-    once = _proved(Subject(target, layout, seed).prepared(), budget)
+    once = _proved(Subject(request, layout).prepared(), budget)
     curve = once and _by_convolution(once, budget, goal, repeats)
     return curve if curve and (curve.floor > within or curve.first_within(within)) else None
 

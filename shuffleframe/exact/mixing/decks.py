@@ -13,9 +13,8 @@ import numpy as np
 from shuffleframe.contracts import Array, BrokenShuffleError, Layout, kernel
 from shuffleframe.engine.plan import Progress
 from shuffleframe.exact.mixing.guessing import best, played
-from shuffleframe.exact.subjects import Subject
+from shuffleframe.exact.subjects import Request, Subject
 from shuffleframe.shuffling.conservation import first_broken
-from shuffleframe.subjects.target import Target
 from shuffleframe.util.jit.reference_rng import initial_state
 from shuffleframe.util.text import describe
 
@@ -31,14 +30,9 @@ class Decks:
     """Simulated decks. `reach` is the most repeats that are quick to simulate."""
 
     def __init__(
-        self,
-        target: Target,
-        layout: Layout,
-        count: int | None,
-        seed: int,
-        progress: Progress | None,
+        self, request: Request, layout: Layout, count: int | None, progress: Progress | None
     ) -> None:
-        routine = target.routine
+        routine = request.target.routine
         compiled = bool(routine and routine.compiled)
         usual = min(MOST_DECKS, CARDS[compiled] // layout.size)
         shuffles = sum(step.repeats for step in routine.steps) if routine else 1
@@ -46,7 +40,7 @@ class Decks:
         self.reach = max(1, MOVES[compiled] // (usual * layout.size * shuffles))
         self._orders = np.tile(np.arange(layout.size, dtype=layout.dtype), (self.count, 1))
         self._repeats, self._progress = 0, progress
-        self._shuffle, self.reproducible = (_compiled if compiled else _plain)(target, layout, seed)
+        self._shuffle, self.reproducible = (_compiled if compiled else _plain)(request, layout)
 
     def after(self, repeats: int) -> Array:
         """Return the decks' orders after so many repeats, which may not be fewer than before."""
@@ -61,8 +55,8 @@ class Decks:
 Shuffler = tuple[Callable[[Array], None], bool]  # and whether the seed decides what it does
 
 
-def _plain(target: Target, layout: Layout, seed: int) -> Shuffler:
-    subject = Subject(target, layout, seed).prepared()
+def _plain(request: Request, layout: Layout) -> Shuffler:
+    subject = Subject(request, layout).prepared()
 
     def shuffle(orders: Array) -> None:
         orders[:] = [subject.source.reordered(order, subject.rng) for order in orders.tolist()]
@@ -70,10 +64,10 @@ def _plain(target: Target, layout: Layout, seed: int) -> Shuffler:
     return shuffle, subject.source.reproducible
 
 
-def _compiled(target: Target, layout: Layout, seed: int) -> Shuffler:
+def _compiled(request: Request, layout: Layout) -> Shuffler:
     from shuffleframe.subjects.strategy import CompiledSource
 
-    source, routine = target.source(layout), target.routine
+    source, routine, seed = request.target.source(layout), request.target.routine, request.seed
     assert isinstance(source, CompiledSource)
     source.prepare(seed)  # compares the compiled code with what it does on a list
     state = initial_state(np.random.SeedSequence(seed))

@@ -5,15 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from shuffleframe.contracts import Layout, UsageError
+from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
 from shuffleframe.contracts.exact import Mixing, Stage
 from shuffleframe.exact.mixing.curves import Curve, exact_curve
 from shuffleframe.exact.mixing.decks import ALPHA, Decks, Yardstick
 from shuffleframe.exact.mixing.guessing import best, fair_guesses, played
 from shuffleframe.exact.options import MixOptions
+from shuffleframe.exact.subjects import Request, Subject
 from shuffleframe.report.build import build_report
 from shuffleframe.report.model import Report, Verdict
 from shuffleframe.shuffling.routine import MAX_SHUFFLES
+from shuffleframe.subjects.python.blame import refuse_if_rng_matters
 from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.util.text import pluralize
@@ -33,44 +35,63 @@ def mix(options: MixOptions) -> Report:
     If `within` is given, the verdict says whether some number of repeats is proved to reach that
     total variation. If not, nothing is judged.
 
-    subject: A strategy, a routine that is repeated as a whole, or a function.
+    subject: A strategy, a routine that is repeated as a whole, a function or a method.
     progress: Called with the repeats simulated, and the most that may be.
     """
-    within, repeats, samples = options.within, options.repeats, options.samples
-    seed, goal = checked_seed(options.seed), _checked_within(WITHIN if within is None else within)
-    repeats = None if repeats is None else require_int("repeats", repeats, 1, MAX_SHUFFLES)
     with resolve(options.subject) as target:
-        layout = options.layout(target.routine, "mix")
-        if samples is not None:
-            samples = require_int("samples", samples, 100, MAX_CARDS // max(layout.size, 52))
-        decks = Decks(target, layout, samples, seed, options.progress)
-        if curve := exact_curve(target, layout, seed, goal, min(goal, MIXED), repeats or 3):
-            mixing = _exact(curve, decks, layout, goal, repeats)
-        else:
-            mixing = _measured(decks, layout, goal, repeats, seed)
-        if target.routine and target.routine.deterministic:  # whoever knows it names every card
-            mixing = replace(
-                mixing, stages=[replace(s, guesses=layout.size) for s in mixing.stages]
-            )
-        verdict, summary = _conclude(mixing)
-        return build_report(
-            "mix",
-            target.origin,
-            options.question(layout),
-            options.effort(repeats=repeats, samples=samples, seed=seed),
-            expectation="none" if within is None else "mixed",
-            verdict="pass" if within is None else verdict,
-            summary=summary,
-            notes=_notes(mixing, decks.count),
-            sizes=[layout.size],
-            shape=list(layout.shape) if layout.shape else None,
-            samples=decks.count,
-            alpha=ALPHA,
-            seed=seed,
-            reproducible=decks.reproducible,
-            checks=[],
-            mixing=mixing,
-        )
+        sized = (options.size, options.max_rank, options.shape) != (None, None, None)
+        request = Request(target, checked_seed(options.seed), options, sized)
+        subject = Subject(request, options.layout(target.routine, "mix"))
+
+        def passes(rng: str) -> bool:
+            other = request.with_rng(rng)
+            return _mixed(other, Subject(other, subject.layout), options).verdict == "pass"
+
+        try:
+            report = _mixed(request, subject, options)
+        except BrokenShuffleError:
+            refuse_if_rng_matters(subject.source.spec, passes)
+            raise
+        if report.verdict == "fail":
+            refuse_if_rng_matters(subject.source.spec, passes)
+        return report
+
+
+def _mixed(request: Request, subject: Subject, options: MixOptions) -> Report:
+    within, repeats, samples = options.within, options.repeats, options.samples
+    seed, goal = request.seed, _checked_within(WITHIN if within is None else within)
+    repeats = None if repeats is None else require_int("repeats", repeats, 1, MAX_SHUFFLES)
+    target, layout = request.target, subject.prepared().layout
+    if samples is not None:
+        samples = require_int("samples", samples, 100, MAX_CARDS // max(layout.size, 52))
+    decks = Decks(request, layout, samples, options.progress)
+    if curve := exact_curve(request, layout, goal, min(goal, MIXED), repeats or 3):
+        mixing = _exact(curve, decks, layout, goal, repeats)
+    else:
+        mixing = _measured(decks, layout, goal, repeats, seed)
+    if target.routine and target.routine.deterministic:  # whoever knows it names every card
+        mixing = replace(mixing, stages=[replace(s, guesses=layout.size) for s in mixing.stages])
+    verdict, summary = _conclude(mixing)
+    own_size = not subject.source.caller.spec.parameter("cards")
+    return build_report(
+        "mix",
+        target.origin,
+        options.question(layout if request.sized or not own_size else None),
+        options.effort(repeats=repeats, samples=samples, seed=seed),
+        spec=subject.source.spec,
+        expectation="none" if within is None else "mixed",
+        verdict="pass" if within is None else verdict,
+        summary=summary,
+        notes=_notes(mixing, decks.count),
+        sizes=[layout.size],
+        shape=list(layout.shape) if layout.shape else None,
+        samples=decks.count,
+        alpha=ALPHA,
+        seed=seed,
+        reproducible=decks.reproducible,
+        checks=[],
+        mixing=mixing,
+    )
 
 
 def _checked_within(within: Any) -> Fraction:

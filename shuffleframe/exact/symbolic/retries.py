@@ -21,7 +21,7 @@ from shuffleframe.exact.symbolic.object_graph import MAX_PLACES, SCALARS, Place,
 from shuffleframe.exact.symbolic.state import OPAQUE, contents
 from shuffleframe.exact.symbolic.tree import Path, Walker, odds
 
-_OURS = "shuffleframe.exact."
+_OURS = "shuffleframe.exact.", "shuffleframe.subjects."
 _ENDS = {"RETURN_VALUE", "RETURN_CONST", "JUMP_FORWARD", "JUMP_BACKWARD", "RAISE_VARARGS"}
 _INTROSPECTION = {"locals", "vars", "eval", "exec", "globals", "f_locals"}
 

@@ -8,6 +8,8 @@ from fractions import Fraction
 from random import Random
 from typing import NoReturn
 
+from shuffleframe.subjects.python.blame import StopCall
+
 MAX_DEPTH = 10_000  # choices in one run
 LEAST_CHANCE = 1e-40  # of a branch that is worth a run; without one, a retry loop has no end
 
@@ -24,7 +26,7 @@ class UnfollowableError(Exception):
     """No proof is possible. The message completes "There is no proof, because ..."."""
 
 
-class Abandon(BaseException):
+class Abandon(StopCall):
     """Unwinds the user's function. Should that catch it, the walker still remembers."""
 
 

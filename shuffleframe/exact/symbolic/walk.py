@@ -1,9 +1,11 @@
 """Running one function down every branch of its random choices."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
-from shuffleframe.contracts import BrokenShuffleError, Layout
+from shuffleframe.contracts import BrokenShuffleError
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.distribution import Distribution, Order
 from shuffleframe.exact.symbolic.generators import Dice, stand_in
@@ -11,8 +13,6 @@ from shuffleframe.exact.symbolic.object_graph import Place
 from shuffleframe.exact.symbolic.patching import following
 from shuffleframe.exact.symbolic.retries import Retries
 from shuffleframe.exact.symbolic.tree import Abandon, Path, UnfollowableError, Walker
-from shuffleframe.subjects.python.function import FunctionSource
-from shuffleframe.subjects.python.signature import Call
 
 PILOT = 64  # runs that are watched for retries; if none shows, the rest go at full speed
 WATCHED_COST = 4  # how many times dearer a draw is while it is watched
@@ -20,28 +20,25 @@ UNDECIDED_COST = 2  # what a lazy value costs besides its draw
 REPLAYED, THEN_EVERY = 256, 32  # the runs that are repeated with ordinary numbers
 LEAST_RUNS = 256  # from which to tell that a walk cannot finish
 
+Shuffle = Callable[[list[int], Any], list[int]]  # of (order, rng); raises BrokenShuffleError
 Leaf = tuple[Order, Path, int, int]  # with the numerator and denominator of its chance
 Outcome = Order | BrokenShuffleError | None  # None is a branch that was left unexplored
 
 
 class Walk:
-    """`call(cards, rng)` is the function; `rng` is a generator of the kind that it takes.
+    """Follows every branch of a shuffle of `size` items.
 
-    `roots` lead to all the code that may draw. With `rows`, the cards are a board.
+    `rng` is a generator of the kind that it takes, and `roots` lead to all the code that may draw.
     """
 
-    def __init__(
-        self, call: Call, layout: Layout, rng: object, roots: list[Place], rows: bool = False
-    ) -> None:
+    def __init__(self, shuffle: Shuffle, size: int, rng: object, roots: list[Place]) -> None:
         self.walker = Walker()
         self.dice, self._retries = Dice(self.walker), Retries(self.walker)
-        self._call, self._rng, self._roots = call, stand_in(rng, self.dice), roots
-        self._source = FunctionSource(self._guarded, layout, rows=rows)
-        self._start = list(range(layout.size))
-        self._watched = False
+        self._shuffle, self._rng, self._roots = shuffle, stand_in(rng, self.dice), roots
+        self._start = list(range(size))
 
     def distribution(self, budget: Budget) -> Distribution:
-        """As much of it as the budget allows. A branch that breaks raises BrokenShuffleError."""
+        """Walk as far as the budget allows. A branch that breaks raises BrokenShuffleError."""
         with following(self.dice, self._roots):
             leaves, runs = self._leaves(budget)
         parts: dict[tuple[Order, int], int] = defaultdict(int)
@@ -73,19 +70,12 @@ class Walk:
                     break
         return leaves, run
 
-    def _guarded(self, cards: list[Any], rng: Any) -> Any:
-        try:
-            if not self._watched:
-                return self._call(cards, rng)
-            with self._retries.watching():
-                return self._call(cards, rng)
-        except Abandon:
-            return None
-
     def _outcome(self, watched: bool = False) -> Outcome:
-        self._watched = watched
         try:
-            outcome: Outcome = tuple(self._source.reordered(self._start, self._rng))
+            with self._retries.watching() if watched else nullcontext():
+                outcome: Outcome = tuple(self._shuffle(self._start, self._rng))
+        except Abandon:
+            outcome = None
         except BrokenShuffleError as fault:
             outcome = None if isinstance(fault.__cause__, RecursionError) else fault
         if self.walker.refusal:

@@ -9,13 +9,16 @@ import shuffleframe as sf
 from shuffleframe.exact.mixing import guessing
 from shuffleframe.exact.mixing.curves import exact_curve
 from shuffleframe.exact.mixing.decks import Decks
+from shuffleframe.exact.subjects import Request
 from shuffleframe.subjects.target import resolve
 from shuffleframe_plugins.strategies import hand
 
 
 def curve(subject, size=52):
     with resolve(subject) as target:
-        return exact_curve(target, sf.Layout(size), 1, Fraction(1, 10), Fraction(1, 100), 3)
+        return exact_curve(
+            Request(target, 1), sf.Layout(size), Fraction(1, 10), Fraction(1, 100), 3
+        )
 
 
 def rounded(numbers, digits):
@@ -47,7 +50,7 @@ def test_published_top_to_random_distances():
 def assert_guesses(subject, player, published):
     """To four standard errors, and the 0.02 that the published simulation is good to."""
     with resolve(subject) as target:
-        decks = Decks(target, sf.Layout(52), 20_000, 1, None)
+        decks = Decks(Request(target, 1), sf.Layout(52), 20_000, None)
         for repeats, figure in enumerate(published, 1):
             scores = player(decks.after(repeats))
             assert abs(scores.mean() - figure) < 0.02 + 4 * scores.std() / len(scores) ** 0.5

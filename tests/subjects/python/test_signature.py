@@ -92,14 +92,6 @@ class Table:
         random.shuffle(self.cards)
 
 
-async def coroutine(cards):
-    random.shuffle(cards)
-
-
-async def stream(cards):
-    yield cards
-
-
 @pytest.mark.parametrize(
     ("function", "message"),
     [
@@ -109,8 +101,6 @@ async def stream(cards):
         (lambda num_players: [], "what to pass for num_players"),
         (Table().shuffle, "uses self.cards, which the object lacks"),
         (Table.shuffle, "uses self.cards, which the object lacks"),
-        (coroutine, "is a coroutine"),
-        (stream, "is a coroutine"),
     ],
 )
 def test_what_fits_no_form_gives_an_adapter_and_no_verdict(function, message):

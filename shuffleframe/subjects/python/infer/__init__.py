@@ -1,0 +1,1 @@
+"""All guessing about how to call a user's Python. It ends in a CallSpec."""
