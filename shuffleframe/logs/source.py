@@ -26,6 +26,7 @@ from shuffleframe.logs.spool import Piece, Spool
 from shuffleframe.logs.traps import counts, patterns, pool_change
 from shuffleframe.logs.traps.faults import screened, sound_entries
 from shuffleframe.logs.traps.truncated_hand import check_cut
+from shuffleframe.report.spec import explaining
 
 PARALLEL_ITEMS = 2**22  # in a smaller log, threads cost more than they gain
 
@@ -66,14 +67,10 @@ def open_log(log: Any, options: LogOptions) -> LogSource:
     then ends with a line on how the log had been read so far.
     """
     reading = _Reading(options)
-    try:
+    with explaining(lambda: reading.spec if reading.spec.format else None):
         with opened(log, options) as (table, format, sha256):
             found = reading.gather(table, format)
         records = reading.settle(found)
-    except UsageError as error:
-        if not reading.spec.format:
-            raise
-        raise UsageError(f"{error}\n{reading.spec.lines()[0]}") from None
     return LogSource(reading.spec, records, sha256)
 
 

@@ -8,6 +8,7 @@ import random
 import numpy as np
 import pytest
 
+import shuffleframe as sf
 from tests.dealt_logs import CARDS, SONGS, day, draw, figures, line, refusal, saved, shuffled
 
 _rng = random.Random(1)
@@ -129,3 +130,11 @@ def test_an_array_named_as_json_lines():
 @pytest.mark.parametrize("text", ["", "\n\n", "Date,N1,N2\n"])
 def test_no_records(text):
     assert "holds no records" in refusal(saved(text))
+
+
+@pytest.mark.parametrize("header", [[], ["first,second,third,prize"]])
+def test_a_first_record_beside_a_price_is_no_title(header):
+    rng = random.Random(1)
+    prizes = ["7654.321", *(f"{rng.randrange(20)}.{rng.randrange(10, 20)}" for _ in range(149))]
+    rows = [line([*shuffled(rng, ["ann", "bob", "cy"]), prize]) for prize in prizes]
+    assert sf.audit(saved(header + rows)).samples == 150

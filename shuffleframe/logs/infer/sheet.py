@@ -262,18 +262,19 @@ class _Body:
         self.rows = rows
         body = rows[min(len(rows) // 2, MOST_TITLES) :]
         self._width = max(map(len, body))
-        self._plain_columns = [
-            at
+        kinds = [
+            _commonest_kind([row[at] for row in body[:40] if at < len(row)])
             for at in range(self._width)
-            if _commonest_kind([row[at] for row in body[:40] if at < len(row)]) in PLAIN
         ]
+        self._plain_columns = [at for at, kind in enumerate(kinds) if kind in PLAIN]
+        self._kinds = kinds
         self._words = Counter(word for row in rows for word in _words(row))
         self._words_recur = sum(map(self._recurs, body)) > 0.8 * len(body)
 
     def has_the_kinds_of(self, row: Sequence[Cell]) -> bool:
         """Whether the body has numbers, cards or dates, and this row has them too."""
-        if not self._plain_columns:
-            return False
+        if not self._plain_columns:  # labels, perhaps beside a price or a time of day
+            return "decimal" in self._kinds and list(map(cell_kind, row)) == self._kinds
         in_place = self._plain_cells(row) > len(self._plain_columns) / 2
         return in_place or _only_items(row) or _mostly_plain(row)
 
