@@ -43,7 +43,9 @@ class CallOptions:
         Heading.CALL, "For a method: keep one object for every shuffle.", default=False
     )
     key: str | None = option(
-        Heading.CALL, "The attribute or key that says which item an object is.", "NAME"
+        Heading.CALL,
+        "The attribute or key that says which item an object is; or several, as a,b.",
+        "NAME",
     )
     rng: str | None = option(
         Heading.CALL,

@@ -100,6 +100,8 @@ def _found(subject: RoutineLike | Program) -> Iterator[Target]:
         place, _, name = subject.rpartition(":")
         if not (place and name):
             raise UsageError(f"write file.py:function or module:function, not {subject!r}")
+        if set(name) & set("*?["):
+            raise UsageError(f"a pattern may stand for files, but name the function: not {name!r}")
         folder = Path.cwd()  # importing may change it
         with borrowed(place) as module:
             found, outer = attribute(module, name, place), name.rpartition(".")[0]

@@ -48,6 +48,7 @@ def test_every_way_to_name_a_function(write, subject):
         ("game.py:", "write file.py:function"),
         (":shuffle", "write file.py:function"),
         ("game.py:shufle", "did you mean 'shuffle'"),
+        ("game.py:*shuffle", "a pattern may stand for files"),
         ("game.py:LIMIT", "not a function"),
         ("gone.py:shuffle", "there is no file gone.py"),
         ([1, 2], "cannot verify a list"),

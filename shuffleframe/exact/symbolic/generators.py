@@ -19,7 +19,7 @@ PRIVATE = "it uses a generator of its own, whose draws cannot be followed; take 
 
 
 class Dice:
-    """The two draws that all others are made of."""
+    """Makes the two basic draws, a whole number and a real one, as choices of the walker."""
 
     def __init__(self, walker: Walker) -> None:
         self.walker = walker
@@ -92,7 +92,7 @@ class Dice:
         return UNREPEATABLE
 
     def methods(self) -> dict[str, Callable[..., Any]]:
-        """The methods of `random.Random` that all its others call."""
+        """Return stand-ins for the methods of `random.Random` that all its others call."""
         names = "random", "getrandbits", "randbytes", "seed", "getstate", "setstate"
         return {"_randbelow": self.below} | {name: getattr(self, name) for name in names}
 
@@ -103,7 +103,7 @@ class StandardRng(Random):
 
 
 class _NumpyRng:
-    """What NumPy's two generators share. A method that is not here ends the proof."""
+    """The base of the stand-ins for NumPy's generators. Any other method ends the proof."""
 
     real: type
 
@@ -191,7 +191,7 @@ class LegacyRng(_NumpyRng):
 
 
 def stand_in(rng: object, dice: Dice) -> Any:
-    """What to hand a function that takes this kind of generator."""
+    """Make the stand-in for a generator of this kind."""
     if isinstance(rng, Random):
         return StandardRng(dice)
     if isinstance(rng, np.random.Generator):

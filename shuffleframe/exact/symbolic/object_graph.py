@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 def places(roots: Iterable[Place]) -> Iterator[Place]:
-    """The roots and all that they lead to, nearest first, without entering trusted libraries."""
+    """Yield the roots and all that they lead to, nearest first, outside trusted libraries."""
     queue, opened = deque(roots), {}
     for _ in range(MAX_PLACES):
         if not queue:
@@ -70,7 +70,7 @@ def is_open(kind: type) -> bool:
 
 
 def named_by(code: CodeType, scope: dict[str, Any]) -> Iterator[Place]:
-    """The globals that some code names, and what it names within the user's modules."""
+    """Yield the globals that some code names, and what it names in the user's modules."""
     names = _names(code)
     found = [_item(name, scope, name) for name in names if name in scope]
     found += [Place(name, sys.modules[name]) for name in names if name in sys.modules]

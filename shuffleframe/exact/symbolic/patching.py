@@ -1,4 +1,4 @@
-"""Leading the shared generators' draws to the dice, however they were imported."""
+"""Replacing the functions of `random` and its kin by stand-ins, however they were imported."""
 
 import functools
 import os
@@ -50,7 +50,7 @@ def _exported() -> Iterator[Place]:
 
 
 def _replacement(value: Any, dice: Dice) -> Any:
-    """What stands in for a function that draws where patching its owner would not show."""
+    """Return a stand-in for a function that was imported by name, if it draws; or else None."""
     if value is _URANDOM:
         return dice.randbytes
     if value is _DEFAULT_RNG:
@@ -72,7 +72,7 @@ def _refuse_private(dice: Dice, *arguments: object, **options: object) -> None:
 
 
 def _default_rng(dice: Dice, seed: object = None) -> GeneratorRng:
-    """Unseeded, a new generator is as good as the system's randomness."""
+    """Stand in for `default_rng`. Only an unseeded generator can be followed."""
     if seed is not None and type(seed) is not GeneratorRng:
         dice.walker.refuse(PRIVATE)
     return GeneratorRng(dice)

@@ -66,7 +66,7 @@ class Unit:
         return merged + many[:place] + few + many[place:]
 
     def witness(self) -> float:
-        """A float that agrees with all that has been decided."""
+        """Return a float that agrees with all that has been decided."""
         if self.point is None:
             shares = sorted(0.05 + 0.9 * self.walker.luck() for _ in self.ranked)
             for unit, share in zip(self.ranked, shares, strict=True):
@@ -77,7 +77,7 @@ class Unit:
 
 @functools.lru_cache(4096)
 def _meant(number: float) -> tuple[Exact, bool]:
-    """The fraction that a float stands for, as 0.1 does for 1/10, and whether it is in doubt."""
+    """Return the fraction that a float stands for (1/10 for 0.1), and whether it is in doubt."""
     if number.is_integer():
         return int(number), False
     simple = Fraction(number).limit_denominator(10**6)
@@ -108,13 +108,13 @@ def _comparison(compare: Callable[[int, int], bool]) -> Callable[["_Lazy", Any],
 
 
 class _Lazy:
-    """It is no float, or C code would read it unseen. All that it cannot do ends the proof."""
+    """The base of undecided reals. It is no float, because C code would read that unseen."""
 
     __slots__ = ("_walker",)
     _walker: Walker
 
     def _sign(self, other: Any) -> int:
-        """Of `self - other`."""
+        """Return the sign of `self - other`."""
         raise NotImplementedError
 
     def _refuse(self, what: str) -> NoReturn:

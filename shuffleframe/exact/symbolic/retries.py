@@ -81,7 +81,7 @@ class Retries:
         return tries
 
     def factor(self, path: Path) -> Fraction:
-        """What retries multiply a leaf's chance by. Ask only once the walk is over."""
+        """Return what retries multiply a leaf's chance by, once the walk is over."""
         return _along(path, self._tries)
 
 
@@ -91,7 +91,7 @@ def _along(path: Path, tries: dict[Path, Fraction]) -> Fraction:
 
 
 def _state(frame: FrameType, live: set[str]) -> tuple[list[Any], list[Place]] | None:
-    """All that a frame's future depends on, if it can be read; and the objects, to pin ids."""
+    """Read all that a frame's future depends on. Its objects come too, to keep their ids."""
     roots = [Place(name, value) for name, value in frame.f_locals.items() if name in live]
     found = list(places([*roots, *named_by(frame.f_code, frame.f_globals)]))
     state = [
@@ -108,7 +108,7 @@ def _line_starts(code: CodeType) -> set[int]:
 
 @functools.lru_cache(1024)
 def loop_heads(code: CodeType) -> dict[int, set[str]]:
-    """Where each `while` loop starts over, and the variables that may be read from there on."""
+    """Map the start of each `while` loop to the variables that may be read from there on."""
     if code.co_flags & CO_GENERATOR or _INTROSPECTION & set(code.co_names):
         return {}
     steps = list(dis.get_instructions(code))

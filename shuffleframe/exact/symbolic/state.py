@@ -24,7 +24,7 @@ _NUMPY = (np.random.Generator, np.random.RandomState, np.random.BitGenerator)
 
 
 def contents(value: Any) -> Any:
-    """What a value holds, apart from the places inside it, in a form that can be compared."""
+    """Return what a value holds, apart from the places inside it, in a comparable form."""
     kind = type(value)
     if kind in SCALARS or issubclass(kind, numbers.Number | np.generic | Enum):
         return kind, repr(value) if kind is not int else value  # a NaN is unequal to itself

@@ -112,13 +112,13 @@ def odds(fork: Fork, option: int) -> tuple[int, int]:
 
 
 def _others(fork: Fork, taken: int) -> list[tuple[int, Iterator[int]]]:
-    """The options that were not taken, in groups of one weight."""
+    """List the options that were not taken, in groups of one weight."""
     if isinstance(fork, int):
         return [(1, itertools.chain(range(taken), range(taken + 1, fork)))]
     return [(weight, iter([each])) for each, weight in enumerate(fork) if each != taken]
 
 
 def binomial(trials: int, chance: Fraction) -> tuple[int, ...]:
-    """The fork for how many of some trials succeed."""
+    """Return the fork for how many of some trials succeed."""
     hit, miss = chance.numerator, chance.denominator - chance.numerator
     return tuple(math.comb(trials, k) * hit**k * miss ** (trials - k) for k in range(trials + 1))

@@ -4,6 +4,7 @@ import copy
 import functools
 import itertools
 import math
+from abc import abstractmethod
 from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, MutableSequence
@@ -84,9 +85,9 @@ class CodeSource(SubjectSource):
         """Make a generator of the kind that the code takes, or None."""
         return new_rng(self.caller.spec.rng, seed)
 
+    @abstractmethod
     def reordered(self, order: list[int], rng: Any) -> list[int]:
         """Shuffle items that are already in some order."""
-        raise NotImplementedError
 
     def shuffled(self, cards: list[Any], rng: Any) -> list[Any]:
         """Shuffle any objects in place of its items, and check nothing."""

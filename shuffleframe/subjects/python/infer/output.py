@@ -140,7 +140,8 @@ def _look_like_items(results: list[Any], take: int | None) -> bool:
 def _is_shuffle_in_text(text: str, call: Observation, source: str | None) -> bool:
     if source != HANDED:
         return source is None and not _decks(call.after)
-    return bool(text) and all(part in call.values(HANDED)[0] for part in split_text(text))
+    parts, handed = split_text(text), call.values(HANDED)[0]
+    return len(parts) > 1 and all(part in handed for part in parts)
 
 
 def _is_about_other_things(call: Observation, source: str | None) -> bool:
