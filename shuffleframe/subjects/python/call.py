@@ -238,6 +238,8 @@ class Caller:
             return function
         if not self.spec.owner and form == [("cards", "position")]:
             return lambda cards, rng: function(cards)
+        if not form:
+            return lambda cards, rng, *first: function(*first)
 
         def call(cards: Any, rng: Any, *first: Any) -> Any:
             values = {"cards": cards, "rng": rng, "size": self.spec.size, "seed": self.number}
