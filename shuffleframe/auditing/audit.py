@@ -18,7 +18,7 @@ from shuffleframe.engine.plan import (
     checked_jobs,
     left_out,
 )
-from shuffleframe.engine.run import Run, run, statistical_checks
+from shuffleframe.engine.run import Run, run
 from shuffleframe.engine.verdict import conclude
 from shuffleframe.logs.source import LogSource, open_log
 from shuffleframe.report.build import Origin, build_report
@@ -58,7 +58,7 @@ def audit(options: AuditOptions) -> Report:
         raise KeyboardInterrupt
     verdict, summary = conclude([done])
     if verdict == "inconclusive":
-        advice = next(_sensitivities(done, alpha), None)
+        advice = next(_sensitivities(done, plan), None)
     names = {"checks": ",".join(chosen) or None, "skip": ",".join(skipped) or None}
     return build_report(
         "audit",
@@ -69,7 +69,7 @@ def audit(options: AuditOptions) -> Report:
         expectation=UNIFORM.name,
         verdict=verdict,
         summary=f"{summary} {advice}" if advice else summary,
-        warnings=[] if options.rows else _warnings(done),  # --rows vouches for each record
+        warnings=[] if options.rows else _warnings(done, plan),  # --rows vouches for each record
         notes=[*notes, *_caveats(done, plan)],
         sizes=[source.layout.size],
         samples=done.samples,
@@ -112,20 +112,18 @@ def _explain(
     return [], ["Naming a cause takes whole orders of distinct items."], advice
 
 
-def _sensitivities(done: Run, alpha: float) -> Iterator[str]:
+def _sensitivities(done: Run, plan: Plan) -> Iterator[str]:
     """Say what a log of this size could have shown: first for the check that would see most."""
-    checks, look = (
-        {each.name: each for each in statistical_checks()},
-        Look(done.layout, done.samples, alpha),
-    )
+    checks = {each.name: each for each in plan.checks}
+    look = Look(done.layout, done.samples, plan.alpha)
     judged = [result for result in done.results if result.p_value is not None]
     for result in sorted(judged, key=lambda each: (-checks[each.check].weight, each.bound or 0)):
         if sentence := checks[result.check].sensitivity(result, look):
             yield sentence
 
 
-def _warnings(done: Run) -> list[str]:
-    checks = {each.name: each for each in statistical_checks()}
+def _warnings(done: Run, plan: Plan) -> list[str]:
+    checks = {each.name: each for each in plan.checks}
     return [text for result in done.failures if (text := checks[result.check].warning(result))]
 
 

@@ -3,11 +3,11 @@
 import math
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from shuffleframe import registry
-from shuffleframe.contracts import StructuralCheck, UsageError
+from shuffleframe.contracts import Check, StructuralCheck, UsageError
 from shuffleframe.util.values import require_int
 
 ALPHA = 0.001
@@ -17,13 +17,18 @@ Names = str | Iterable[str]
 Progress = Callable[[int, int], object]  # told the work done, and the work planned
 
 
+def statistical_checks() -> list[Check]:
+    """List the registered checks that judge batches."""
+    return [check for check in registry.checks if isinstance(check, Check)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """What the engine is to do with one source.
 
     looks: the numbers of records at which to judge. The last is the most to draw.
     alpha: the most that the chance of failing a fair source may be, over all looks.
-    left_out: the names of the checks not to run.
+    checks, left_out: the statistical checks, and the names of those not to run.
     keep_going: whether to draw on after a failure.
     seconds: when to stop, however far it has come.
     patience: the seconds of drawing after which a slow source stops, once it could pass.
@@ -33,6 +38,7 @@ class Plan:
     looks: list[int]
     alpha: float
     seed: int = 0
+    checks: list[Check] = field(default_factory=statistical_checks)
     left_out: frozenset[str] = frozenset()
     jobs: int = 1
     keep_going: bool = False

@@ -7,7 +7,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
-from shuffleframe import registry
 from shuffleframe.contracts import Array, BrokenShuffleError, Check, Layout, UsageError
 from shuffleframe.engine.checkpoint import Checkpoint, Stage
 from shuffleframe.engine.expectation import UNIFORM, Expectation
@@ -77,19 +76,15 @@ def run(
     if done.samples:
         done.results = ledger.results() + [
             skipped(check, source.layout, reason)
-            for check in statistical_checks()
+            for check in plan.checks
             if (reason := _why_not(check, expectation, plan))
         ]
     return done
 
 
-def statistical_checks() -> list[Check]:
-    return [check for check in registry.checks if isinstance(check, Check)]
-
-
 def chosen_checks(expectation: Expectation, plan: Plan) -> list[Check]:
     """List the checks that can judge an expectation, and that the plan does not leave out."""
-    return [check for check in statistical_checks() if not _why_not(check, expectation, plan)]
+    return [check for check in plan.checks if not _why_not(check, expectation, plan)]
 
 
 def _why_not(check: Check, expectation: Expectation, plan: Plan) -> str | None:

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from random import Random
 from types import ModuleType
 from typing import NoReturn
@@ -32,6 +32,7 @@ from shuffleframe.subjects.python.sources import (
     strategy_source,
 )
 from shuffleframe.subjects.target import Target
+from shuffleframe.util.options import narrowed
 
 SAMPLING_SECONDS = 1  # after which a slow function has been sampled enough
 LEAST_SAMPLES = 64
@@ -60,9 +61,10 @@ class Request:
     def source(self, layout: Layout) -> CodeSource:
         """Make the source that `verify` would, but never a compiled one."""
         target = self.target
-        given = {each.name: getattr(self.options, each.name) for each in fields(CallOptions)}
         size = layout.size if self.sized else None
-        options = SubjectOptions(**given, size=size, ordered=True)
+        options = SubjectOptions(
+            **asdict(narrowed(self.options, CallOptions)), size=size, ordered=True
+        )
         if routine := target.routine:
             options.refuse(f"the strategy {target.name}", "items", "setup", "reuse", "key", "rng")
             routine = routine.on_board(layout.shape[1]) if layout.shape else routine

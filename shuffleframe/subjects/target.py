@@ -21,6 +21,7 @@ from shuffleframe.subjects.program.source import Program, ProgramSource
 from shuffleframe.subjects.python.infer.signature import is_method
 from shuffleframe.subjects.python.sources import code_source, strategy_source
 from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.util.options import narrowed
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Target:
 
     def source(self, layout: Layout, options: SubjectOptions | None = None) -> SubjectSource:
         """Make the source that runs it at one size."""
-        options = options or SubjectOptions()
+        # A source is sent to workers, which a verification's client and callback cannot be.
+        options = narrowed(options, SubjectOptions) if options else SubjectOptions()
         if isinstance(self.shuffle, Program):
             options.refuse("a program", "items", "setup", "reuse", "rng", "container")
             return ProgramSource(self.shuffle, layout, options)

@@ -9,7 +9,14 @@ from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.engine import schedule
-from shuffleframe.engine.plan import Plan, check_names, checked_alpha, checked_jobs, left_out
+from shuffleframe.engine.plan import (
+    Plan,
+    check_names,
+    checked_alpha,
+    checked_jobs,
+    left_out,
+    statistical_checks,
+)
 from shuffleframe.items.lists import read_pack
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.stats import budget
@@ -41,7 +48,7 @@ class Settings:
         self.expectation = expectation_for(routine, options.expect)
         self.backend = None if options.backend is None else registry.backends[options.backend]
         chosen, skipped = check_names(options.checks), check_names(options.skip)
-        self.left_out = left_out(chosen, skipped)
+        self.checks, self.left_out = statistical_checks(), left_out(chosen, skipped)
         self.seed, self.alpha = checked_seed(options.seed), checked_alpha(options.alpha)
         self.jobs = checked_jobs(options.jobs)
         self.time = None if options.time is None else duration(options.time)
@@ -88,6 +95,7 @@ class Settings:
             looks=budget.looks(schedule.first_look(source.layout.size), samples),
             alpha=self.alpha / sizes * share,
             seed=self.seed,
+            checks=self.checks,
             left_out=self.left_out,
             jobs=self.jobs,
             keep_going=self.options.keep_going,

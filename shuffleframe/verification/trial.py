@@ -11,7 +11,7 @@ from shuffleframe.engine import diagnosis, schedule
 from shuffleframe.engine.checkpoint import Stage
 from shuffleframe.engine.plan import Progress
 from shuffleframe.engine.results import GUARDS, broken, conserved, skipped
-from shuffleframe.engine.run import Resources, Run, run, statistical_checks
+from shuffleframe.engine.run import Resources, Run, run
 from shuffleframe.report.model import Result
 from shuffleframe.report.spec import explaining
 from shuffleframe.subjects.source import SubjectSource
@@ -127,7 +127,7 @@ class Trial:
                 reason = (
                     "a structural check failed first" if failed else "the run was stopped first"
                 )
-            done.results = [skipped(check, layout, reason) for check in statistical_checks()]
+            done.results = [skipped(check, layout, reason) for check in self._settings.checks]
         done.results = before + done.results
 
 

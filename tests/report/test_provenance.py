@@ -70,9 +70,9 @@ def test_a_shuffle_that_no_seed_decides_is_not_called_reproducible():
 
 @pytest.mark.parametrize(("slow", "sizes"), [(3, [2, 3]), (5, [2, 3, 4])])
 def test_a_proof_that_the_clock_cut_short_is_not_called_reproducible(monkeypatch, slow, sizes):
-    def hurried(target, layout, seed, budget):
+    def hurried(request, layout, budget):
         budget.seconds = 1e-9 if layout.size == slow else math.inf
-        return attempt(target, layout, seed, budget)
+        return attempt(request, layout, budget)
 
     monkeypatch.setattr("shuffleframe.exact.sweep.attempt", hurried)
     report = sf.prove("fisher-yates", seed=1)

@@ -9,7 +9,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, MutableSequence
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -47,8 +47,6 @@ def code_source(
     vary_seed: bool = True,
 ) -> SubjectSource:
     """Choose the source for some code. `found_in` is what it was looked up in, if anything."""
-    # The source is sent to workers, which a verification's client and callback cannot be.
-    options = SubjectOptions(**{x.name: getattr(options, x.name) for x in fields(SubjectOptions)})
     owner = owner_of(function, found_in, options)
     spec = read_signature(function, owner, name, layout, options, vary_seed)
     if spec.parameter("cards") and options.start is None:

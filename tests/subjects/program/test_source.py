@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import shuffleframe as sf
 from shuffleframe.subjects.program.scanner import Scanner
 
-MANUAL = Path(__file__).parents[2] / "docs" / "programs.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "programs.md"
 CARDS = ["AS", "Kd", "10♥", "2c"]
 
 

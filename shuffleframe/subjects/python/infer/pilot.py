@@ -47,9 +47,7 @@ class Pilot:
         self._kinds = (caller.spec.rng, *caller.spec.other_rngs)  # of generator, yet to rule out
         self._calls_randint = False
         self.outputs: infer.Outputs = []
-        self.hands: tuple[
-            int, ...
-        ] = ()  # the sizes of the lists that are joined, if those are fixed
+        self.hands: tuple[int, ...] = ()  # the sizes of the joined lists, if those are fixed
 
     @property
     def spec(self) -> CallSpec:
