@@ -1,5 +1,6 @@
 """Child processes. Each leads a session, so that closing it ends all that it started too."""
 
+import logging
 import os
 import pickle
 import queue
@@ -15,8 +16,13 @@ from contextlib import suppress
 from typing import IO, Any, NoReturn
 
 POLL = 0.1  # seconds between looks at whether a child still runs
-# The path comes first, from the arguments: it may be what makes shuffleframe importable.
-_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+# Ctrl-C must print no traceback while it starts. The path may be what makes us importable.
+_SERVE = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    f"sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+)
+_CTRL_C = pickle.dumps(KeyboardInterrupt)  # the message that stands for the signal on Windows
+_notices = logging.getLogger("shuffleframe")
 
 
 class Child:
@@ -29,6 +35,8 @@ class Child:
 
     def _start(self, command: str | list[str], options: dict[str, Any]) -> None:
         shell = isinstance(command, str)
+        if sys.platform == "win32":  # as in a new session, the console's Ctrl-C does not reach it
+            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
         self._own(subprocess.Popen(command, shell=shell, start_new_session=True, **options))
 
     def _own(self, process: Any) -> None:
@@ -40,7 +48,8 @@ class PythonChild(Child):
     """Runs `function(channel, *arguments)` in a new interpreter, or in a `fork` of this one.
 
     It has no standard input or output, nor standard error if it is `quiet`, and it ends when this
-    process does. A new interpreter gets the function by pickle, and takes `cwd` and `env`.
+    process does. What we log there is logged here, during `receive`. A new interpreter gets the
+    function by pickle, and takes `cwd` and `env`.
     """
 
     def __init__(
@@ -72,11 +81,22 @@ class PythonChild(Child):
         while True:
             ended = self.process.poll() is not None  # what it left behind may hold the pipe open
             with suppress(TimeoutError):
-                return self.channel.receive(1 if ended else POLL)
+                message = self.channel.receive(1 if ended else POLL)
+                if not isinstance(message, logging.LogRecord):
+                    return message
+                _notices.log(message.levelno, message.getMessage())
+                continue
             if ended:
                 raise EOFError
             if time.monotonic() > deadline:
                 raise TimeoutError
+
+    def interrupt(self) -> None:
+        """Give it Ctrl-C, which does not reach it from the terminal. It may have ended already."""
+        if sys.platform == "win32":  # where `os.kill` would end it outright
+            self.channel.send(KeyboardInterrupt)
+        elif self.process.poll() is None:
+            os.kill(self.process.pid, signal.SIGINT)
 
     def status(self) -> int:
         """Return the exit status of a child that has hung up, after a second's wait at most."""
@@ -118,12 +138,26 @@ class Channel:
     def _listen(self, incoming: IO[bytes], hung_up: Callable[[], object]) -> None:
         with suppress(OSError), incoming:
             while length := int.from_bytes(incoming.read(8)):
-                if len(pickled := incoming.read(length)) == length:
+                if (pickled := incoming.read(length)) == _CTRL_C:
+                    signal.raise_signal(signal.SIGINT)
+                elif len(pickled) == length:
                     self._messages.put(pickled)
         self._messages.put(b"")
         with self._lock, suppress(OSError):
             self._outgoing.close()
         hung_up()
+
+
+class _Forwarder(logging.Handler):
+    """Sends what a child logs to its parent."""
+
+    def __init__(self, channel: Channel) -> None:
+        super().__init__()
+        self._channel = channel
+
+    def emit(self, record: logging.LogRecord) -> None:
+        plain = {"levelno": record.levelno, "msg": record.getMessage()}
+        self._channel.send(logging.makeLogRecord(plain))
 
 
 def kill_group(pid: int) -> None:
@@ -166,6 +200,9 @@ def _detach(incoming: int, outgoing: int, quiet: bool) -> Channel:
 
 def _run(function: Callable[..., object], channel: Channel, arguments: tuple[Any, ...]) -> NoReturn:
     try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        _notices.handlers, _notices.propagate = [_Forwarder(channel)], False
+        _notices.setLevel(logging.INFO)
         function(channel, *arguments)
     finally:
         os._exit(0)

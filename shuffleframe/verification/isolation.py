@@ -4,7 +4,6 @@ This keeps accidents apart. It is no sandbox: the subject can do whatever its us
 """
 
 import math
-import os
 import signal
 import sys
 import threading
@@ -53,7 +52,7 @@ def isolated(options: VerifyOptions, among_others: bool) -> Report:
             if among_others and (stopped or isinstance(outcome, KeyboardInterrupt)):
                 outcome = BrokenShuffleError("It raised KeyboardInterrupt.", "runs")
         except KeyboardInterrupt:  # it has its own session, so Ctrl-C did not reach it
-            os.kill(child.process.pid, signal.SIGINT)
+            child.interrupt()
             outcome = _await(child, STOPPING, options.progress)
             if not isinstance(outcome, Report):
                 raise

@@ -1,3 +1,5 @@
+import importlib
+import logging
 import os
 import sys
 import time
@@ -25,6 +27,47 @@ def test_a_silent_child_times_out_and_is_ended(fork):
     with closing(PythonChild(Channel.receive, fork=fork)) as child, pytest.raises(TimeoutError):
         child.receive(0.2)
     assert child.process.poll() is not None
+
+
+@pytest.fixture
+def jobs(write):
+    """A module of functions for a child to run."""
+    source = """
+        import logging, time
+        def wait(channel):
+            try:
+                channel.send("waiting")
+                time.sleep(600)
+            except KeyboardInterrupt:
+                channel.send("interrupted")
+        def notify(channel):
+            logging.getLogger("shuffleframe").info("%s%% compiled", 100)
+            channel.send("done")
+    """
+    write("jobs.py", source)
+    sys.path.insert(0, str(Path.cwd()))
+    return importlib.import_module("jobs")
+
+
+@pytest.mark.parametrize("fork", WAYS)
+def test_a_child_that_is_interrupted_can_still_answer(jobs, fork):
+    with closing(PythonChild(jobs.wait, fork=fork)) as child:
+        assert child.receive(30) == "waiting"
+        child.interrupt()
+        assert child.receive(30) == "interrupted"
+    child.interrupt()
+
+
+@pytest.mark.parametrize("fork", WAYS)
+def test_what_a_child_logs_is_logged_in_its_parent(jobs, fork, caplog, monkeypatch):
+    monkeypatch.setattr(logger := logging.getLogger("shuffleframe"), "handlers", [caplog.handler])
+    monkeypatch.setattr(logger, "propagate", False)
+    with (
+        caplog.at_level("INFO", logger.name),
+        closing(PythonChild(jobs.notify, fork=fork)) as child,
+    ):
+        assert child.receive(30) == "done"
+    assert caplog.messages == ["100% compiled"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
