@@ -25,6 +25,7 @@ _EXPORTS = {
         "Check",
         "Diagnosis",
         "EmptyDeckError",
+        "Expectation",
         "Extreme",
         "Figure",
         "Finding",

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         Backend,
         Check,
         Diagnosis,
+        Expectation,
         Reader,
         Reporter,
         Strategy,
@@ -39,6 +40,12 @@ def shuffleframe_backends() -> Iterable[Backend]:
 @hookspec
 def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
     """Return checks, which every verification runs wherever they apply."""
+    return ()
+
+
+@hookspec
+def shuffleframe_expectations() -> Iterable[Expectation]:
+    """Return things that a shuffle may be meant to do instead of being uniform, for `--expect`."""
     return ()
 
 

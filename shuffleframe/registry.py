@@ -15,6 +15,7 @@ from shuffleframe.contracts import (
     Backend,
     Check,
     Diagnosis,
+    Expectation,
     PluginError,
     PluginWarning,
     Reader,
@@ -107,6 +108,9 @@ backends: Catalogue[Backend] = Catalogue("backend", "backends", lambda: (Backend
 checks: Catalogue[Check | StructuralCheck | LaunchCheck] = Catalogue(
     "check", "checks", lambda: (Check, StructuralCheck, LaunchCheck)
 )
+expectations: Catalogue[Expectation] = Catalogue(
+    "expectation", "expectations", lambda: (Expectation,)
+)
 diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
 readers: Catalogue[Reader] = Catalogue("reader", "readers", lambda: (Reader,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))
@@ -116,6 +120,7 @@ CATALOGUES: tuple[Catalogue[Any], ...] = (
     strategies,
     backends,
     checks,
+    expectations,
     diagnoses,
     readers,
     reporters,

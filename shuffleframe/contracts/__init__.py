@@ -15,6 +15,7 @@ from shuffleframe.contracts.check import (
 )
 from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
 from shuffleframe.contracts.exact import Extreme, Mixing, Proof, Stage
+from shuffleframe.contracts.expectation import Expectation
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
 from shuffleframe.contracts.layout import Layout
 from shuffleframe.contracts.reader import Block, Cell, LogFile, Reader, Row, Table
@@ -42,6 +43,7 @@ __all__ = [
     "Check",
     "Diagnosis",
     "EmptyDeckError",
+    "Expectation",
     "Extreme",
     "Figure",
     "Finding",

@@ -1,5 +1,6 @@
 """A batch of records, and the views of it that several checks need."""
 
+import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -22,10 +23,16 @@ class Batch:
         self.orders = np.ascontiguousarray(orders, layout.dtype)
         self.layout = layout
         self.start = start
+        self.seed: Any = 0  # of the run
         self._views: dict[Callable[[Batch], Any], Any] = {}
 
     def __len__(self) -> int:
         return len(self.orders)
+
+    def rng(self, purpose: str) -> np.random.Generator:
+        """Make a generator that the run's seed, this batch's place and the `purpose` decide."""
+        key = zlib.crc32(purpose.encode()), self.start, 0  # longer than the keys of chunks
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
 
     def view(self, compute: Callable[["Batch"], T]) -> T:
         """Return `compute(self)`, worked out once however many checks ask."""

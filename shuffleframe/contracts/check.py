@@ -131,12 +131,14 @@ class Launches:
     fresh: in new processes that were started together.
     forked: in processes that were forked from one that had already shuffled.
     later: in one more new process, over a second afterwards; only when a cause is sought.
+    likeliest: the log of a chance that no one record exceeds; None if all orders are meant alike.
     """
 
     layout: Layout
     fresh: list[Opening]
     forked: list[Opening]
     later: Opening | None = None
+    likeliest: float | None = None
 
 
 class LaunchCheck(ABC):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from shuffleframe.contracts.batch import Batch
 from shuffleframe.contracts.check import Launches
+from shuffleframe.contracts.expectation import Expectation
 from shuffleframe.contracts.layout import Layout
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class Case(ABC):
     brings its own items may give less, or have no known start: its layout says so.
     """
 
+    expectation: Expectation  # what it was meant to do
     expected: list[int] | None = None  # the exact order that it was held to
     launches: Launches | None = None  # how it began in separate processes, if that failed
     counted = False  # whether its shuffles were given the seeds 0, 1, 2, ...
@@ -52,11 +54,13 @@ class Diagnosis(ABC):
     """Recognises one kind of bug. The first to give a cause has the last word.
 
     They are asked in order of `rank`. The built-in ones rank from 100, the surest first.
+    `expectations` lists the kinds of expectation whose failures it can explain; "*" is any.
     """
 
     name: str
     description: str = ""
     rank: float = 0
+    expectations: tuple[str, ...] = ("uniform", "deterministic", "exact")
 
     @abstractmethod
     def explain(self, case: Case) -> list[Cause]:

@@ -11,6 +11,7 @@ import numpy as np
 from shuffleframe import registry
 from shuffleframe.contracts import Array, Batch, BrokenShuffleError, Case, Cause, UsageError
 from shuffleframe.contracts.check import Launches
+from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import in_order, threads
 from shuffleframe.engine.plan import Plan, Progress
@@ -42,7 +43,10 @@ def diagnose(
     case.launches = launches
     causes: list[Cause] = []
     notes = []
-    for diagnosis in sorted(registry.diagnoses, key=lambda each: each.rank):
+    able = [
+        each for each in registry.diagnoses if {failed.expectation.kind, "*"} & {*each.expectations}
+    ]
+    for diagnosis in sorted(able, key=lambda each: each.rank):
         try:
             if causes := list(diagnosis.explain(case)):
                 break
@@ -66,6 +70,8 @@ def only_order_is_off(failed: Run, plan: Plan) -> str | None:
     """Say so, if draws that failed would pass when taken as unordered hands."""
     layout = failed.layout
     by_chance = all(each.kind == "statistical" and each.samples for each in failed.failures)
+    if failed.expectation is not UNIFORM:
+        return None
     if not (by_chance and layout.ordered and 1 < layout.width < layout.size):
         return None
     source = _Unordered(failed.source)
@@ -117,6 +123,7 @@ class _SourceCase(Case):
         source, checks = failed.source.distinct(), frozenset(each.check for each in failures)
         super().__init__(source.layout, checks, min(each.samples for each in failures))
         self.expected, self.counted = failed.expectation.order(failed.layout), source.counted
+        self.expectation = failed.expectation
         self._run, self._source, self._plan, self._progress = failed, source, plan, progress
         self._closer: Ledger | None = None
         self.drawn = 0

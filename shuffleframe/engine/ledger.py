@@ -42,6 +42,7 @@ class Ledger:
         return any(result.status == "fail" for result in self._judged[1].values())
 
     def tally(self, batch: Batch, seed: np.random.SeedSequence) -> Entry:
+        batch.seed = seed.entropy
         completed = complete(batch, seed) if self._completed else batch
         return len(batch), {
             check.name: check.tally(completed if check.name in self._completed else batch)

@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
-from shuffleframe.contracts import Array, BrokenShuffleError, Check, Layout, UsageError
+from shuffleframe.contracts import Array, BrokenShuffleError, Check, Expectation, Layout, UsageError
 from shuffleframe.engine.checkpoint import Checkpoint, Stage
-from shuffleframe.engine.expectation import UNIFORM, Expectation
+from shuffleframe.engine.expectation import UNIFORM, Wrapping, enough
 from shuffleframe.engine.ledger import Ledger
 from shuffleframe.engine.parallel.dispatcher import Dispatcher
 from shuffleframe.engine.parallel.workers import Cluster
@@ -17,7 +17,6 @@ from shuffleframe.engine.plan import Plan, Progress
 from shuffleframe.engine.results import skipped
 from shuffleframe.engine.source import Source
 from shuffleframe.report.model import Result
-from shuffleframe.stats import budget
 
 Cut = Literal["slow", "time"]  # why a run drew fewer shuffles than it might have
 OVERTIME = 5  # times its patience that a source may take, if it is still short of a verdict
@@ -64,8 +63,17 @@ def run(
     resources: Resources | None = None,
 ) -> Run:
     """Draw from a source and judge it. Ctrl-C or a broken shuffle ends the run where it is."""
+    expectation.require(source.layout)
+    if isinstance(expectation, Wrapping):
+        with closing(expectation.wrap(source)) as wrapped:
+            return _run(Run(wrapped, expectation), plan, progress, resources or Resources())
+    return _run(Run(source, expectation), plan, progress, resources or Resources())
+
+
+def _run(done: Run, plan: Plan, progress: Progress | None, resources: Resources) -> Run:
+    source, expectation = done.source, done.expectation
     ledger = Ledger(chosen_checks(expectation, plan), source.layout, plan.looks, plan.alpha)
-    loop, done = _Loop(source, ledger, plan, resources or Resources()), Run(source, expectation)
+    loop = _Loop(source, ledger, plan, resources, enough(expectation, source.layout))
     try:
         done.cut = loop.run(progress)
     except BrokenShuffleError as fault:
@@ -75,30 +83,32 @@ def run(
     done.samples, done.seconds = ledger.samples, loop.seconds
     if done.samples:
         done.results = ledger.results() + [
-            skipped(check, source.layout, reason)
-            for check in plan.checks
-            if (reason := _why_not(check, expectation, plan))
+            skipped(check, source.layout, "left out on request")
+            for check in checks_for(expectation, plan.checks)
+            if check.name in plan.left_out
         ]
     return done
 
 
 def chosen_checks(expectation: Expectation, plan: Plan) -> list[Check]:
     """List the checks that can judge an expectation, and that the plan does not leave out."""
-    return [check for check in plan.checks if not _why_not(check, expectation, plan)]
+    checks = checks_for(expectation, plan.checks)
+    return [check for check in checks if check.name not in plan.left_out]
 
 
-def _why_not(check: Check, expectation: Expectation, plan: Plan) -> str | None:
-    if check.name in plan.left_out:
-        return "left out on request"
-    if expectation.kind not in check.expectations:
-        return f"cannot judge a shuffle that is meant to be {expectation.kind}"
-    return None
+def checks_for(expectation: Expectation, checks: list[Check]) -> list[Check]:
+    """List the checks that an expectation brings, and then those others that can judge it."""
+    able = [check for check in checks if expectation.kind in check.expectations]
+    return [*expectation.checks(), *able]
 
 
 class _Loop:
     """Adds a source's chunks to a ledger, and saves it on the way."""
 
-    def __init__(self, source: Source, ledger: Ledger, plan: Plan, resources: Resources) -> None:
+    def __init__(
+        self, source: Source, ledger: Ledger, plan: Plan, resources: Resources, enough: int
+    ) -> None:
+        self._enough = enough
         self._source, self._ledger, self._plan = source, ledger, plan
         self._file, self._stage = resources.checkpoint, resources.stage
         self._began, self._next_save = time.monotonic() - self._stage.seconds, 0.0
@@ -145,7 +155,7 @@ class _Loop:
         return failed or self._ledger.samples == self._plan.samples
 
     def _slow(self) -> bool:
-        could_pass = self._ledger.samples >= budget.enough(self._source.layout)
+        could_pass = self._ledger.samples >= self._enough
         return self._dispatcher.spent > self._plan.patience * (1 if could_pass else OVERTIME)
 
     def _forecast(self) -> int:

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from shuffleframe.engine.expectation import enough
 from shuffleframe.engine.run import Run
 from shuffleframe.report.model import Verdict
-from shuffleframe.stats import budget
 from shuffleframe.util.text import listed, percent, pluralize
 
 _ANY_CELL = "a given item lands in a given position"  # for a bound that names no event
@@ -24,7 +24,7 @@ def conclude(runs: Sequence[Run], sizes: int = 1) -> tuple[Verdict, str]:
     if len(runs) < sizes or any(run.interrupted and not run.samples for run in runs):
         return "inconclusive", "The run was stopped before it could judge."
     if lead.expectation.random:
-        for run in sorted(runs, key=lambda run: -budget.enough(run.layout)):
+        for run in sorted(runs, key=lambda run: -enough(run.expectation, run.layout)):
             if doubt := _doubt(run, sizes):
                 return "inconclusive", doubt
     drawn = pluralize(sum(run.samples for run in runs), lead.source.unit)
@@ -50,9 +50,11 @@ def _failure(runs: Sequence[Run], planned: int) -> str:
 def _doubt(run: Run, sizes: int) -> str | None:
     """Say why a run with no failure cannot pass, if it cannot."""
     of_size = f" of {run.layout.size:,} items" if sizes > 1 else ""
+    if doubt := run.expectation.doubt(run.layout):
+        return doubt
     if not any(result.p_value is not None for result in run.results):
         return f"No statistical check applied to the {run.source.unit}s{of_size}."
-    if run.samples < (needed := budget.enough(run.layout)):
+    if run.samples < (needed := enough(run.expectation, run.layout)):
         return (
             f"No bias showed in {pluralize(run.samples, run.source.unit)}{of_size}, but that is "
             f"too few to tell: a pass needs {needed:,}, which is {needed - run.samples:,} more."

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from shuffleframe import registry
-from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
-from shuffleframe.engine.expectation import UNIFORM, Expectation
+from shuffleframe.contracts import BrokenShuffleError, Expectation, Layout, UsageError
+from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.report.model import Result
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.options import SubjectOptions
@@ -17,12 +18,10 @@ TRIES = 8  # so that an order which changes between calls does not pass by luck
 Shuffle = Callable[[Random], list[int]]
 
 
-@dataclass(frozen=True)
 class Deterministic(Expectation):
     """That it gives the same order every time, whichever that is."""
 
-    name: str = "deterministic"
-    kind, random = "deterministic", False
+    name, random = "deterministic", False
 
     def inspect(self, layout: Layout, shuffle: Shuffle, seed: int) -> list[Result]:
         _require_whole(layout)
@@ -39,6 +38,7 @@ class Deterministic(Expectation):
 class ExactOrder(Expectation):
     """That it gives the same order as the reference that `name` names."""
 
+    name: str
     kind, random = "exact", False
     _orders: dict[Layout, list[int]] = field(default_factory=dict, compare=False)
 
@@ -76,17 +76,31 @@ class ExactOrder(Expectation):
 NAMED = {each.name: each for each in (UNIFORM, Deterministic())}
 
 
-def expectation_for(routine: Routine | None, expect: str | None) -> Expectation:
-    """Return what `--expect` names, or by default what the routine declares."""
+# The options besides --expect that say what is meant, each with what makes its expectation.
+MADE_BY: dict[str, Callable[[Any], Expectation]] = {}
+
+
+def expectation_for(routine: Routine | None, options: Any = None) -> Expectation:
+    """Return what a command's options say is meant, or by default what the routine declares."""
+    given = [name for name in ("expect", *MADE_BY) if getattr(options, name, None) is not None]
+    if len(given) > 1:
+        raise UsageError(f"--{given[0]} and --{given[1]} each say what is meant: give only one")
+    if given and given[0] in MADE_BY:
+        return MADE_BY[given[0]](options)
+    expect = getattr(options, "expect", None)
     if expect is None:
-        return Deterministic() if routine and routine.deterministic else UNIFORM
+        return NAMED["deterministic"] if routine and routine.deterministic else UNIFORM
     if not isinstance(expect, str):
         raise UsageError("name what to expect: uniform, a strategy, or file.py:function")
     if expect in NAMED:
         return NAMED[expect]
+    if expect in registry.expectations.entries():
+        return registry.expectations[expect].given(None)
     if expect not in registry.strategies.entries() and not set(expect) & set(":,*("):
         fixed = [each.name for each in registry.strategies if each.deterministic]
-        raise UsageError(unknown("expectation", expect, [*NAMED, *fixed]))
+        raise UsageError(
+            unknown("expectation", expect, [*NAMED, *registry.expectations.entries(), *fixed])
+        )
     return ExactOrder(expect)
 
 

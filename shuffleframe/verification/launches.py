@@ -26,6 +26,7 @@ from shuffleframe.verification.settings import Settings
 SHARE = 1 / 16  # of alpha
 PYTHONS, PROGRAMS = 4, 8  # launches; a program may give only one shuffle in each
 BITS = 72  # of randomness to ask of each launch
+FEWEST_BITS = 0.01  # that a record counts for, so that no launch is asked for very many
 TICK = 1.05  # seconds, after which a clock that counts them has surely moved
 INSIDE = "SHUFFLEFRAME_LAUNCH"  # set in a launch, whose module may itself call `verify`
 FORKS = 4
@@ -51,15 +52,17 @@ class Launcher:
         self._checks = [check for check in registry.checks if isinstance(check, LaunchCheck)]
         self._chosen = [each for each in self._checks if each.name not in settings.left_out]
         layout = source.layout
+        self._likeliest = likeliest = settings.expectation.likeliest(layout)
         bits = math.log2(len(layout.copies())) * max(layout.width / 4, 1)
+        bits = max(bits, 1) if likeliest is None else max(-likeliest / math.log(2), FEWEST_BITS)
         seconds = 2 * (settings.options.timeout or TIMEOUT)
         self._request = LaunchRequest(
             asked,
             narrowed(settings.options, SubjectOptions),
-            max(2, math.ceil(BITS / max(bits, 1))),
+            max(2, math.ceil(BITS / bits)),
             seconds,
         )
-        self.seen = Launches(layout, [], [])
+        self.seen = Launches(layout, [], [], likeliest=likeliest)
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self._when = 0.0
@@ -99,6 +102,8 @@ class Launcher:
             return "it has no randomness of its own"
         if self._settings.options.reproducible:
             return "a fixed seed is meant"
+        if self._likeliest is None and self._settings.expectation.kind != "uniform":
+            return "it is not known how often two launches should agree"
         if INSIDE in os.environ or not (self._target.argument or self._settings.options.forks):
             return "only what a file or module names can be started in a new process"
         return None
@@ -108,7 +113,7 @@ class Launcher:
             fresh, forked = self._fresh(PROGRAMS if self._is_program else PYTHONS)
         else:
             fresh, forked = [], forked_openings(self._source, self._request, self._settings.seed)
-        self.seen, self._when = Launches(self._source.layout, fresh, forked), time.monotonic()
+        self.seen, self._when = replace(self.seen, fresh=fresh, forked=forked), time.monotonic()
 
     @property
     def _is_program(self) -> bool:

@@ -45,7 +45,7 @@ class Settings:
         if options.forks and options.reproducible:
             raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
         self.options, self.layouts = options, _layouts(options, routine)
-        self.expectation = expectation_for(routine, options.expect)
+        self.expectation = expectation_for(routine, options)
         self.backend = None if options.backend is None else registry.backends[options.backend]
         chosen, skipped = check_names(options.checks), check_names(options.skip)
         self.checks, self.left_out = statistical_checks(), left_out(chosen, skipped)
@@ -57,7 +57,7 @@ class Settings:
             most = min(map(schedule.most_samples, self.layouts))
             self.samples = require_int("samples", options.samples, 1, most)
 
-        usual = self.expectation == expectation_for(routine, None)
+        usual = options.expect is None or self.expectation == expectation_for(routine)
         question = option_values(options, "question") | _deck(options, self.layouts[0], routine)
         question |= {
             "expect": None if usual else self.expectation.name,
@@ -79,7 +79,10 @@ class Settings:
         if self.time and not self.samples:
             return schedule.most_samples(layout)
         quick = self.options.sweep or self.options.quick
-        return self.samples or schedule.default_samples(layout, quick)
+        if self.samples:
+            return self.samples
+        samples = max(schedule.default_samples(layout, quick), self.expectation.enough(layout) or 0)
+        return self.expectation.affordable(layout, samples)
 
     def plan(self, source: SubjectSource, samples: int = 0, share: float = 1) -> Plan:
         """Plan the run at one size, with a `share` of that size's alpha.

@@ -5,7 +5,7 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.engine.diagnosis import diagnose, only_order_is_off
-from shuffleframe.engine.expectation import UNIFORM, Expectation
+from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.engine.plan import Plan
 from shuffleframe.engine.run import run
 from shuffleframe.engine.source import Source
@@ -40,8 +40,8 @@ def test_a_failure_ends_the_run_and_is_diagnosed():
 
 
 def test_checks_skip_an_expectation_that_they_do_not_declare(offer):
-    class Tilted(Expectation):
-        kind = "tilted"
+    class Tilted(sf.Expectation):
+        name = "tilted"
 
     class Level(sf.Check):
         name, expectations = "level", ("tilted",)
@@ -53,8 +53,9 @@ def test_checks_skip_an_expectation_that_they_do_not_declare(offer):
             return [sf.Finding("It is level.", 0.5)]
 
     offer(checks=[Level()])
-    for expectation, wanted in (Tilted("tilted"), True), (UNIFORM, False):
-        results = run(Made(sf.Layout(9)), expectation, PLAN).results
+    plan = Plan(looks=PLAN.looks, alpha=PLAN.alpha)
+    for expectation, wanted in (Tilted(), True), (UNIFORM, False):
+        results = run(Made(sf.Layout(9)), expectation, plan).results
         ran = {each.check for each in results if each.status != "skipped"}
         assert (ran == {"level"}) if wanted else ("level" not in ran and "position" in ran)
 

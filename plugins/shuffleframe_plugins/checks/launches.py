@@ -24,15 +24,15 @@ class SameLaunches(LaunchCheck):
     def judge(self, launches: Launches) -> list[sf.Finding]:
         groups = ("", "fresh", launches.fresh), ("forked", "forked", launches.forked)
         return [
-            _finding(openings, launches.layout, part, kind)
+            _finding(openings, launches, part, kind)
             for part, kind, openings in groups
             if len(openings) > 1
         ]
 
 
-def _finding(openings: list[Opening], layout: sf.Layout, part: str, kind: str) -> sf.Finding:
-    records, same = most_alike(openings, layout)
-    log_p = math.log(math.comb(len(openings), same)) + (same - 1) * records * _likeliest(layout)
+def _finding(openings: list[Opening], launches: Launches, part: str, kind: str) -> sf.Finding:
+    records, same = most_alike(openings, launches)
+    log_p = math.log(math.comb(len(openings), same)) + (same - 1) * records * _likeliest(launches)
     began = "shuffle" if records == 1 else pluralize(records, "shuffle")
     summary = f"{same} of {len(openings)} {kind} processes began with the very same {began}."
     if same == 1:
@@ -40,15 +40,18 @@ def _finding(openings: list[Opening], layout: sf.Layout, part: str, kind: str) -
     return sf.Finding(summary, math.exp(min(log_p, 0)), part=part, statistic=same)
 
 
-def most_alike(openings: list[Opening], layout: sf.Layout) -> tuple[int, int]:
+def most_alike(openings: list[Opening], launches: Launches) -> tuple[int, int]:
     """Return how many records of each opening are compared, and the most openings that agree."""
-    records = min(*map(len, openings), math.ceil(SURE / min(_likeliest(layout), -1e-9)))
+    records = min(*map(len, openings), math.ceil(SURE / min(_likeliest(launches), -1e-9)))
     alike = Counter(tuple(map(tuple, opening[:records])) for opening in openings)
     return records, max(alike.values())
 
 
-def _likeliest(layout: sf.Layout) -> float:
+def _likeliest(launches: Launches) -> float:
     """Return the log of the likeliest record's chance: each item is of the commonest kind left."""
+    if launches.likeliest is not None:
+        return launches.likeliest
+    layout = launches.layout
     left = np.sort(np.concatenate([np.arange(1, copies + 1) for copies in _repeated(layout)]))
     ways = np.log(left[::-1][: layout.width]).sum()
     ways += sum(math.lgamma(hand + 1) for hand in layout.hands or ())  # each in any order

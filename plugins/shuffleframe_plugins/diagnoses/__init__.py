@@ -41,6 +41,7 @@ _UNSAMPLED = {"not-a-permutation", "unchanged", "in-out-swapped", "inverse", "up
 _ANY_START = {"constant", "rotation", "related-seeds", "skipped-shuffles", "carried-over"}
 _ANY_START |= {"small-seed", "sattolo", "naive-swap", "random-comparator"}
 _ANY_RECORD = {"constant"}
+_ANY_EXPECTATION = {"not-a-permutation", "same-every-launch"}
 
 
 class _BuiltIn(sf.Diagnosis):
@@ -48,6 +49,8 @@ class _BuiltIn(sf.Diagnosis):
 
     def __init__(self, rank: int, name: str, module: str, description: str) -> None:
         self.rank, self.name, self._module, self.description = rank, name, module, description
+        if name in _ANY_EXPECTATION:
+            self.expectations = ("*",)
 
     def explain(self, case: sf.Case) -> list[sf.Cause]:
         if self.name not in _UNSAMPLED and not self._can_read(case):

@@ -22,10 +22,10 @@ def same_every_launch(case: sf.Case) -> list[sf.Cause]:
 
 
 def _evidence(launches: Launches) -> str | None:
-    fresh, layout = launches.fresh, launches.layout
-    if len(fresh) < 2 or most_alike(fresh, layout)[1] < 2:
+    fresh = launches.fresh
+    if len(fresh) < 2 or most_alike(fresh, launches)[1] < 2:
         return "Forked processes dealt the same shuffles: each has a copy of one generator."
-    records, same = most_alike(fresh, layout)
+    records, same = most_alike(fresh, launches)
     if launches.later and all(each[:records] != launches.later[:records] for each in fresh):
         return (
             "Processes that started together dealt the same shuffles, and one that started a "
