@@ -9,7 +9,7 @@ import inspect
 import operator
 import os
 import reprlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from random import Random
@@ -18,7 +18,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from shuffleframe.cards.grid import in_rows
+from shuffleframe.cards.layouts import MAX_SIZE
 from shuffleframe.contracts import BrokenShuffleError
+from shuffleframe.items.streams import EndlessError, Meter
 from shuffleframe.loading import runs_users_code, where
 from shuffleframe.shuffling.routine import is_result
 from shuffleframe.subjects.python import objects
@@ -181,8 +183,13 @@ class Caller:
 
     def listed(self, output: Any) -> list[Any]:
         """List the parts of an output, as they are nested."""
-        parts = list(islice(objects.listable(output), self.limit))
+        parts = self.drained(objects.listable(output))
         return [*map(item_of_row, parts)] if self.spec.container == "rows" else parts
+
+    def drained(self, stream: Iterable[Any]) -> list[Any]:
+        """List the parts of a stream, as far as the limit."""
+        parts = islice(stream, self.limit)
+        return list(map(meter.count, parts) if (meter := self._meter(stream)) else parts)
 
     def arranged(self, parts: list[Any]) -> list[Any]:
         """Undo the nesting of an output's parts, and keep only the key of each item."""
@@ -210,6 +217,13 @@ class Caller:
                 known[value] = objects.spelling_of(item)
         return [known[value] for value in values]
 
+    def _meter(self, stream: Any) -> Meter | None:
+        """Make a meter for a stream, unless a limit or a length keeps it within the memory."""
+        if self.limit <= MAX_SIZE or isinstance(stream, list | tuple):
+            return None
+        length = operator.length_hint(stream)
+        return Meter(max(self.spec.size, length if length <= MAX_SIZE else 0))
+
     def _as_list(self, start: list[Any]) -> list[Any]:
         return in_rows(start, self.spec.shape[1]) if self.spec.shape else start.copy()
 
@@ -224,6 +238,11 @@ class Caller:
         return [cell for row in board for cell in row]
 
     def _blamed(self, error: BaseException, start: Any, rng: Any) -> Exception:
+        if isinstance(error, EndlessError):
+            return EndlessError(
+                f"{self.spec.name}: {error}. Judge the first few with --take; if it does end, "
+                "give their number with --size"
+            )
         given = start and self._as_list(start)
         if isinstance(error, _ShapeError):
             summary, board = error.args
@@ -260,7 +279,7 @@ class Caller:
             return result
         import asyncio  # slow to import, and seldom needed
 
-        loop, task = _event_loop(os.getpid()), _awaited(result, self.limit)
+        loop, task = _event_loop(os.getpid()), self._awaited(result)
         try:
             asyncio.get_running_loop()
         except RuntimeError:
@@ -269,6 +288,17 @@ class Caller:
             with ThreadPoolExecutor(1) as thread:
                 return thread.submit(loop.run_until_complete, task).result()
         return loop.run_until_complete(task)
+
+    async def _awaited(self, result: Any) -> Any:
+        result = await result if inspect.isawaitable(result) else result
+        if not _is_stream(result):
+            return result
+        items, meter = [], self._meter(result)
+        async for item in result:
+            items.append(meter.count(item) if meter else item)
+            if len(items) == self.limit:
+                break
+        return items
 
 
 class _ShapeError(Exception):
@@ -285,18 +315,6 @@ def item_of_row(row: Any) -> Any:
 
 def _is_stream(result: Any) -> bool:
     return hasattr(type(result), "__aiter__") and not is_result(result)
-
-
-async def _awaited(result: Any, limit: int) -> Any:
-    result = await result if inspect.isawaitable(result) else result
-    if not _is_stream(result):
-        return result
-    items = []
-    async for item in result:
-        items.append(item)
-        if len(items) == limit:
-            break
-    return items
 
 
 @functools.cache

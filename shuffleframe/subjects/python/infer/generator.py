@@ -12,6 +12,8 @@ from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.subjects.options import RNGS
 from shuffleframe.subjects.python.call import Caller, new_rng
 
+WATCHED = 2**12  # items of a stream; the profiler makes each of them slow
+
 
 def kinds_by_fallback(
     caller: Caller, start: list[Any] | None, seed: np.random.SeedSequence
@@ -39,8 +41,8 @@ def _generators_used(caller: Caller, start: list[Any] | None, rng: Any) -> set[s
             elif type(value) is random.Random and value is not rng:
                 used.add("random")
 
-    if caller.spec.owner:
-        caller = caller.following(caller.spec)  # whose object is thrown away
+    caller = caller.following(caller.spec)  # whose object is thrown away
+    caller.limit = min(caller.limit, WATCHED)
     profile, before = sys.getprofile(), _numpy_state()
     sys.setprofile(on_event)
     try:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ import numpy as np
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.items.hands import DEALS
+from shuffleframe.items.streams import EndlessError
 from shuffleframe.subjects.options import RNGS, SubjectOptions
 from shuffleframe.subjects.python import objects
 from shuffleframe.subjects.python.blame import CallError, WrongRngError
@@ -165,6 +165,8 @@ class Pilot:
             self.learn(rng=kind, other_rngs=())
             try:
                 return self._observe_calls(self._watched_rng())
+            except EndlessError:
+                raise  # another generator would not end it
             except UsageError as error:
                 errors.append((error, self.caller))
             except BrokenShuffleError as error:
@@ -230,7 +232,7 @@ class Pilot:
         result = caller.call(cards, self._rng, lambda it: call.before.update(self._lists(it)))
         call.is_holder = result is not None and result is caller.holder
         call.is_stream = isinstance(result, Iterator) and not call.is_holder
-        call.result = _copied(list(islice(result, caller.limit)) if call.is_stream else result)
+        call.result = _copied(caller.drained(result) if call.is_stream else result)
         call.after = self._lists(caller.holder)
         if cards is not None:
             call.after[HANDED] = _copied(caller.listed(cards))
