@@ -1,4 +1,7 @@
-"""The pytest plugin. Every suite in the environment loads it, so it imports nothing until used."""
+"""The pytest plugin. Every suite in the environment loads it, so it imports nothing until used.
+
+It must load under pytest 6 too, which has no `config.stash`, and before 6.1 no `rootpath`.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,6 @@ from typing import Any
 import pytest
 
 from shuffleframe.testing.pytest_options import PytestOptions, sessions
-
-_OPTIONS = pytest.StashKey[PytestOptions]()
-_INDEX = pytest.StashKey[Path]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -38,38 +38,44 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     folder = config.getoption("shuffleframe_reports")
-    config.stash[_OPTIONS] = settings = PytestOptions(
+    settings = PytestOptions(
         seed=config.getoption("shuffleframe_seed"),
         samples=config.getoption("shuffleframe_samples"),
         reports=None if folder is None else _writable(config.invocation_params.dir / folder),
-        root=config.rootpath,
+        root=getattr(config, "rootpath", None) or Path(config.rootdir),  # type: ignore[attr-defined]
         home=config.invocation_params.dir,
     )
     sessions.append(settings)
     config.add_cleanup(lambda: sessions.remove(settings))
+    config.pluginmanager.register(_Reports(settings), "shuffleframe-reports")
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_testnodedown(node: Any) -> None:
-    """Under xdist, gather the reports of a worker. One that crashed has no output."""
-    node.config.stash[_OPTIONS].saved += getattr(node, "workeroutput", {}).get("shuffleframe", [])
+class _Reports:
+    """Gathers the reports of one session, and writes their index."""
 
+    def __init__(self, settings: PytestOptions) -> None:
+        self._settings = settings
+        self._index: Path | None = None
 
-def pytest_sessionfinish(session: pytest.Session) -> None:
-    config, settings = session.config, session.config.stash[_OPTIONS]
-    if hasattr(config, "workeroutput"):
-        config.workeroutput["shuffleframe"] = settings.saved
-    elif settings.reports and settings.saved:
-        from shuffleframe.report.model import Report, write_index
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        """Under xdist, gather the reports of a worker. One that crashed has no output."""
+        self._settings.saved += getattr(node, "workeroutput", {}).get("shuffleframe", [])
 
-        reports = [Report.read(path) for path in set(settings.saved) if Path(path).exists()]
-        reports.sort(key=lambda report: (report.verdict == "pass", report.subject, report.key))
-        (config.stash[_INDEX],) = write_index(reports, settings.reports, "html")
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        config, settings = session.config, self._settings
+        if hasattr(config, "workeroutput"):
+            config.workeroutput["shuffleframe"] = settings.saved
+        elif settings.reports and settings.saved:
+            from shuffleframe.report.model import Report, write_index
 
+            reports = [Report.read(path) for path in set(settings.saved) if Path(path).exists()]
+            reports.sort(key=lambda report: (report.verdict == "pass", report.subject, report.key))
+            (self._index,) = write_index(reports, settings.reports, "html")
 
-def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    if _INDEX in config.stash:
-        terminalreporter.write_sep("-", f"shuffleframe reports: {config.stash[_INDEX]}")
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._index:
+            terminalreporter.write_sep("-", f"shuffleframe reports: {self._index}")
 
 
 def _seed(text: str) -> int:

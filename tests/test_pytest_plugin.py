@@ -96,3 +96,30 @@ def test_another_suite_pays_nothing(python, write):
     )
     outcome = python("-m", "pytest", "-q", "-W", "error", *ALONE)
     assert (outcome.status, "shuffleframe" in outcome.out) == (0, False)
+
+
+def test_it_needs_nothing_that_pytest_6_lacks(write, python):
+    write(
+        "old.py",
+        """
+        from pathlib import Path
+        from types import SimpleNamespace as Fake
+        import pytest
+
+        del pytest.StashKey, pytest.Config, pytest.Parser
+        from shuffleframe import pytest_plugin
+
+        plugins = []
+        config = Fake(
+            getoption=lambda name: None,
+            rootdir="root",
+            invocation_params=Fake(dir=Path()),
+            add_cleanup=lambda action: None,
+            pluginmanager=Fake(register=lambda plugin, name: plugins.append(plugin)),
+        )
+        pytest_plugin.pytest_configure(config)
+        plugins[0].pytest_sessionfinish(Fake(config=config))
+        print(pytest_plugin.sessions[-1].root)
+        """,
+    )
+    assert python("old.py").out == "root\n"
