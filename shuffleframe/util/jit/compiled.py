@@ -11,7 +11,8 @@ from numba.extending import intrinsic, register_jitable
 
 from shuffleframe.errors import UsageError
 from shuffleframe.util.jit.dependencies import dependencies
-from shuffleframe.util.jit.kernel import Array, compiled
+from shuffleframe.util.jit.dispatchers import compiled
+from shuffleframe.util.jit.kernel import Array
 from shuffleframe.util.jit.reference_rng import STATE_WORDS
 from shuffleframe.util.jit.rng import stack_rng
 

@@ -42,3 +42,70 @@ def test_it_runs_where_nothing_can_be_written(write, python):
     home = str(Path(write("home")).absolute())
     outcome = python(*RUN, "u1", env=os.environ | {"HOME": home, "XDG_CACHE_HOME": home})
     assert (outcome.status, outcome.out) == (0, "10\n")
+
+
+def test_a_cache_that_is_locked_full_or_damaged_costs_only_the_compiling(write, python):
+    write(
+        "trials.py",
+        """
+        import errno
+        from pathlib import Path
+        import numpy as np
+        from filelock import FileLock
+        from numba.core.caching import IndexDataCacheFile
+        from shuffleframe.util.jit import dispatchers
+
+        def first(values):
+            return values[0]
+
+        def attempt(name):
+            dispatcher = dispatchers.compiled(first, [first])
+            assert dispatcher(np.arange(7, 9)) == 7
+            hits, indexes = len(dispatcher.stats.cache_hits), len([*Path().glob("*/*.nbi")])
+            print(name, hits, indexes)
+
+        def no_room(*arguments):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        dispatchers.PATIENCE = 0.01
+        with FileLock("__pycache__/numba.lock"):
+            attempt("locked")
+        save, IndexDataCacheFile._save_data = IndexDataCacheFile._save_data, no_room
+        attempt("full")
+        IndexDataCacheFile._save_data = save
+        attempt("empty")
+        next(Path().glob("*/*.nbi")).write_bytes(b"")
+        attempt("damaged")
+        attempt("mended")
+        """,
+    )
+    expected = ["locked 0 0", "full 0 0", "empty 0 1", "damaged 0 1", "mended 1 1"]
+    assert python("trials.py").out.splitlines() == expected
+
+
+def test_numba_disable_jit_holds_for_the_users_code_and_not_for_ours(write, python):
+    write(
+        "covered.py",
+        """
+        import inspect
+        import numba
+        import shuffleframe as sf
+
+        @numba.njit
+        def double(number):
+            return 2 * number
+
+        @sf.kernel
+        def overflowing(number):
+            return double(number)
+
+        def swap(cards, rng):
+            other = rng.randrange(double(1))
+            cards[0], cards[other] = cards[other], cards[0]
+
+        report = sf.assert_fair(sf.Strategy("swap", swap, compiled=True), size=2, seed=1)
+        print(overflowing(2**62), inspect.isfunction(numba.njit(swap)), report.verdict)
+        """,
+    )
+    outcome = python("covered.py", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert outcome.out == f"{-(2**63)} True pass\n", outcome.err
