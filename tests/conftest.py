@@ -14,6 +14,7 @@ from hypothesis import settings
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cli.group import group
+from shuffleframe.verification import isolation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
@@ -54,6 +55,12 @@ def write(tmp_path, monkeypatch):
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
+
+
+@pytest.fixture(params=["fork", "spawn"] if isolation.FORK else ["spawn"])
+def either_start(request, monkeypatch):
+    """Isolate subjects in forks, and again in new interpreters, as on macOS and Windows."""
+    monkeypatch.setattr(isolation, "FORK", request.param == "fork")
 
 
 @pytest.fixture

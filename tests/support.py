@@ -1,8 +1,13 @@
 """Fair and flawed orders, running one check on them, and saved reports."""
 
+import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
+import pytest
 
 import shuffleframe as sf
 from shuffleframe import registry
@@ -23,6 +28,21 @@ _FREE_TEXT = {
     *("name", "description", "backend", "cause", "evidence", "fix"),
     *("title", "axis", "labels", "row_axis", "column_axis", "rows", "columns"),
 }
+
+
+def posix_only(reason):
+    return pytest.mark.skipif(os.name != "posix", reason=reason)
+
+
+def has_ended(pid, within=0 if os.name == "posix" else 5):
+    """Whether a process is gone within some seconds. Windows ends the processes of a job late."""
+    deadline = time.monotonic() + within
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+    return True
 
 
 def fair_orders(rng, layout, count):

@@ -37,7 +37,7 @@ def main() -> None:
     from shuffleframe.cli.streams import hang_up
 
     try:
-        group(prog_name="shuffleframe")
+        group(prog_name="shuffleframe", windows_expand_args=False)
     finally:
         hang_up()
         gc.freeze()  # or the exit spends half a second collecting Numba's objects

@@ -1,7 +1,10 @@
 """The `shuffleframe` command itself: it finds subcommands, and turns errors into exit statuses."""
 
+import glob
 import io
+import itertools
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -11,8 +14,7 @@ from typing import Any
 import click
 
 from shuffleframe import __version__, registry
-from shuffleframe.cli import options, status
-from shuffleframe.cli.streams import muted
+from shuffleframe.cli import options, status, streams
 from shuffleframe.contracts import PluginWarning
 
 BROKEN_PIPE = 141  # as a shell reports it
@@ -29,14 +31,36 @@ class _Group(click.Group):
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with _statuses():
-            with muted():  # plugins may print as they load
+            streams.prepare()
+            with streams.muted():  # plugins may print as they load
                 for catalogue in registry.CATALOGUES:
                     catalogue.entries()
             return super().make_context(*args, **kwargs)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command and sys.platform == "win32":
+            words = list(expand_wildcards(command, words))
+        return name, command, words
+
     def invoke(self, ctx: click.Context) -> Any:
         with _statuses():
             return super().invoke(ctx)
+
+
+def expand_wildcards(command: click.Command, words: list[str]) -> Iterator[str]:
+    """Fill in ~ and wildcards, as no shell on Windows does.
+
+    Click would also take `--columns "b*"` for files, and rewrite each % and $ in a word.
+    """
+    flags = [each for each in command.params if isinstance(each, click.Option) and not each.is_flag]
+    take_values = {name for flag in flags for name in flag.opts}
+    for before, word in itertools.pairwise(["", *words]):
+        path = os.path.expanduser(word)  # noqa: PTH111 (a Path would rewrite its slashes)
+        files = [] if before in take_values else glob.glob(path, recursive=True)  # noqa: PTH207
+        yield from sorted(files) or [path]
 
 
 @contextmanager
@@ -56,10 +80,8 @@ def _statuses() -> Iterator[None]:
         except (KeyboardInterrupt, click.Abort):
             status.say("Stopped.")
             sys.exit(status.INCONCLUSIVE)
-        except BrokenPipeError:
-            sys.exit(BROKEN_PIPE)
         except Exception as error:
-            sys.exit(status.explain(error))
+            sys.exit(BROKEN_PIPE if streams.is_closed_pipe(error) else status.explain(error))
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
@@ -76,8 +98,6 @@ def group() -> None:
     Exit status: 0 pass, 1 fail, 2 wrong usage or unreadable input,
     3 inconclusive, 4 an error of our own.
     """
-    if hasattr(sys.stdout, "reconfigure"):  # a name that the terminal cannot encode is no crash
-        sys.stdout.reconfigure(errors="backslashreplace")
     logger = logging.getLogger("shuffleframe")
     logger.handlers, logger.propagate = [status.NoticeHandler()], False
     logger.setLevel(logging.INFO)

@@ -1,8 +1,11 @@
 """Keeping standard output for the report alone, and showing progress beside it."""
 
 import ctypes
+import errno
 import functools
+import io
 import os
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +14,28 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from shuffleframe.cli import status
 from shuffleframe.util.text import abridged, printable
 
+C_LIBRARY = "ucrtbase" if sys.platform == "win32" else None
 LOG_SECONDS = 10  # between lines of progress, where there is no terminal to redraw
+
+
+def prepare() -> None:
+    """Make the output fit for any text: UTF-8 in a file or pipe, as `audit` reads it."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            keep = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if keep else "utf-8", errors="backslashreplace")
+    if sys.platform == "win32":
+        from shuffleframe.util.windows import prepare_console
+
+        prepare_console(1)
+        prepare_console(2)
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Tell whether an error means that nobody reads our output. Windows calls that EINVAL."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and stat.S_ISFIFO(os.fstat(1).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 @contextmanager
@@ -32,8 +56,7 @@ def muted() -> Iterator[None]:
         raise RuntimeError("a plugin called sys.exit()") from stop
     finally:
         sys.stdout.flush()
-        if os.name == "posix":
-            ctypes.CDLL(None).fflush(None)
+        ctypes.CDLL(C_LIBRARY).fflush(None)
         os.dup2(saved, 1)
         os.close(saved)
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +10,7 @@ from shuffleframe import registry
 from shuffleframe.report import provenance
 from shuffleframe.report.model import Report
 from shuffleframe.report.spec import Spec
+from shuffleframe.util.shell import command_line
 from shuffleframe.util.text import UNPREDICTABLE
 
 Flags = Mapping[str, Any]  # as `util.options.as_flags` gives them
@@ -81,4 +81,4 @@ def _replay(command: str, origin: Origin, flags: Flags) -> str | None:
     for flag, given in {"--plugin": tuple(registry.plugin_arguments()), **flags}.items():
         for value in given if isinstance(given, tuple) else [given]:
             words += [flag] if value is True else [flag, str(value)]
-    return shlex.join(words)
+    return command_line(words)

@@ -13,7 +13,7 @@ from shuffleframe import __version__, registry
 from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
 from shuffleframe.contracts.exact import Mixing, Proof
 from shuffleframe.report.spec import SpecField
-from shuffleframe.util.files import replacing
+from shuffleframe.util.files import save
 
 SCHEMA = 1
 FORMATS = ("html", "json")
@@ -193,6 +193,4 @@ def _finite(text: str) -> float:
 
 
 def _write(path: Path, text: str) -> Path:
-    with replacing(path) as file:
-        file.write(text.encode(errors="backslashreplace"))
-    return path
+    return save(path, text.encode(errors="backslashreplace"))

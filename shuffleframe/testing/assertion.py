@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import os
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.report.model import Report
 from shuffleframe.shuffling.routine import RoutineLike
 from shuffleframe.testing.pytest_options import PytestOptions, sessions
+from shuffleframe.util.shell import command_line
 from shuffleframe.util.text import printable
 from shuffleframe.verification.verify import verify
 
@@ -94,7 +94,7 @@ def _replays(report: Report, settings: PytestOptions, test: str) -> Iterator[str
         words = [f"--shuffleframe-{name}={n}" for name, n in options.items() if n is not None]
         file, colons, name = test.partition("::")
         place = os.path.relpath(settings.root / file, settings.home)
-        command = shlex.join(["pytest", place + colons + name, *words])
+        command = command_line(["pytest", place + colons + name, *words])
         yield f"{'Or' if report.replay else 'Replay'}: {command}"
     elif not report.replay:
         seed = "" if report.seed is None else f" with seed={report.seed}"

@@ -1,5 +1,9 @@
-"""Child processes. Each leads a session, so that closing it ends all that it started too."""
+"""Child processes. Closing one ends all that it started too.
 
+For that, each leads a session or, on Windows, has a job. The terminal's Ctrl-C reaches neither.
+"""
+
+import functools
 import logging
 import os
 import pickle
@@ -14,6 +18,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, NoReturn
+
+if sys.platform == "win32":
+    from shuffleframe.util import windows
 
 POLL = 0.1  # seconds between looks at whether a child still runs
 # Ctrl-C must print no traceback while it starts. The path may be what makes us importable.
@@ -35,13 +42,18 @@ class Child:
 
     def _start(self, command: str | list[str], options: dict[str, Any]) -> None:
         shell = isinstance(command, str)
-        if sys.platform == "win32":  # as in a new session, the console's Ctrl-C does not reach it
-            options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
-        self._own(subprocess.Popen(command, shell=shell, start_new_session=True, **options))
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED
+            process = subprocess.Popen(command, shell=shell, creationflags=flags, **options)
+            self._own(process, windows.Job(process.pid).close)
+        else:
+            self._own(subprocess.Popen(command, shell=shell, start_new_session=True, **options))
 
-    def _own(self, process: Any) -> None:
+    def _own(self, process: Any, end_all: Callable[[], None] | None = None) -> None:
         self.process = process
-        self.close = weakref.finalize(self, _end, process, os.getpid())  # at exit, if not sooner
+        end_all = end_all or functools.partial(_kill_session, process.pid)
+        # At exit, if not sooner.
+        self.close = weakref.finalize(self, _end, process, end_all, os.getpid())
 
 
 class PythonChild(Child):
@@ -160,17 +172,19 @@ class _Forwarder(logging.Handler):
         self._channel.send(logging.makeLogRecord(plain))
 
 
-def kill_group(pid: int) -> None:
-    """End a process that leads a session, and all that it started."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-        else:
-            os.killpg(pid, signal.SIGKILL)
+def await_orphaning(parent: int) -> None:
+    """Wait until the process that started this one has ended."""
+    if sys.platform == "win32":  # where a process keeps its parent's number
+        windows.await_exit(parent)
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.5)
 
 
 def ending(status: int) -> str:
     """Say how a process ended."""
+    if status >> 28 == 0xC:  # how Windows numbers a crash
+        return f"crashed with error 0x{status:X}"
     with suppress(ValueError):
         return f"was killed by {signal.Signals(-status if status < 0 else status - 128).name}"
     return f"exited with status {status}"
@@ -195,7 +209,7 @@ def _detach(incoming: int, outgoing: int, quiet: bool) -> Channel:
     sys.argv[1:] = []  # a script that reads its arguments must not find ours
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     pipes = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
-    return Channel(*pipes, hung_up=lambda: kill_group(os.getpid()))
+    return Channel(*pipes, hung_up=lambda: _kill_session(os.getpid()))
 
 
 def _run(function: Callable[..., object], channel: Channel, arguments: tuple[Any, ...]) -> NoReturn:
@@ -208,9 +222,15 @@ def _run(function: Callable[..., object], channel: Channel, arguments: tuple[Any
         os._exit(0)
 
 
-def _end(process: Any, owner: int) -> None:
+def _kill_session(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def _end(process: Any, end_all: Callable[[], None], owner: int) -> None:
     if os.getpid() == owner:  # and not a fork that inherited this
-        kill_group(process.pid)
+        end_all()
         process.kill()
         process.wait()
 

@@ -5,7 +5,9 @@ import click
 import pytest
 
 import shuffleframe as sf
+from shuffleframe import registry
 from shuffleframe.cli import status
+from shuffleframe.cli.group import expand_wildcards
 
 HELLO = '''
 import click
@@ -20,6 +22,14 @@ def hello():
 def shuffleframe_commands():
     return [hello]
 '''
+SPAWNING = """
+from shuffleframe.verification import isolation
+
+isolation.FORK = False
+
+def shuffleframe_strategies():
+    return []
+"""
 
 
 def test_version(cli):
@@ -86,3 +96,27 @@ def test_a_closed_pipe_is_quiet_and_never_reads_as_biased(python, stream, argume
     outcome = python("-m", "shuffleframe", *arguments, **streams)
     os.close(writer)
     assert (outcome.status, outcome.err or "") == (expected, "")
+
+
+def test_redirected_output_is_utf_8_whatever_the_locale(python, write):
+    write("pack.txt", "Zoë\nK♠\nŁukasz\n")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    command = ["-m", "shuffleframe", "shuffle", "--pack", "pack.txt"]
+    outcome = python(*command, env=os.environ | ascii_only, encoding="utf-8")
+    assert {"Zoë", "Łukasz"} < set(outcome.out.split())
+
+
+def test_on_windows_wildcards_name_files_but_not_in_an_options_value(write):
+    write("b1.csv"), write("b2.csv")
+    words = ["--json", "b*", "--columns", "b*", "none*", "100%%$PATH"]
+    expanded = expand_wildcards(registry.commands["audit"], words)
+    assert list(expanded) == ["--json", "b1.csv", "b2.csv", *words[2:]]
+
+
+def test_files_named_like_pythons_own_do_no_harm(python, write):
+    for name in "select", "random", "queue", "logging", "signal":
+        write(f"{name}.py", "raise SystemExit('shadowed')")
+    write("deck.py", "def out(c): return [c[i // 2 + i % 2 * 4] for i in range(8)]")
+    command = ["verify", "deck.py:out", "--expect", "faro-out", "--size", "8", "--no-report"]
+    outcome = python("-m", "shuffleframe", *command, "--plugin", write("my/spawning.py", SPAWNING))
+    assert outcome.status == 0, outcome.err

@@ -10,7 +10,7 @@ def test_muting_holds_for_python_c_and_child_processes(capfd):
     print("before")
     with streams.muted():
         print("python \udc80")
-        ctypes.CDLL(None).puts(b"c")
+        ctypes.CDLL(streams.C_LIBRARY).puts(b"c")
         os.system("echo child")
         print("warning", file=sys.stderr)
     print("after")

@@ -85,7 +85,7 @@ def test_a_run_killed_outright_ends_as_an_unbroken_one(write, cli):
             time.sleep(0.01)
         process.kill()
         assert process.communicate()[0] == b""  # the pipe closes once its children are gone too
-    assert process.returncode == -signal.SIGKILL
+    assert process.returncode == (1 if sys.platform == "win32" else -signal.SIGKILL)
     again = cli(*options, "--checkpoint", "run.npz")
     assert "Resuming after" in again.err
     assert (again.status, again.reports) == (0, cli(*options).reports)

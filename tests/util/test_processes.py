@@ -2,13 +2,13 @@ import importlib
 import logging
 import os
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from shuffleframe.util.processes import Channel, PythonChild
+from shuffleframe.util.processes import Channel, PythonChild, ending
+from tests.support import has_ended
 
 WAYS = [False, True] if hasattr(os, "fork") else [False]
 
@@ -70,7 +70,6 @@ def test_what_a_child_logs_is_logged_in_its_parent(jobs, fork, caplog, monkeypat
     assert caplog.messages == ["100% compiled"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize("fork", WAYS)
 def test_a_child_ends_when_its_parent_is_killed(python, write, fork):
     write("sleeper.py", "import time\ndef sleep(channel):\n    channel.send(1); time.sleep(600)")
@@ -82,8 +81,8 @@ child.receive(30)
 print(child.process.pid, flush=True)
 os.kill(os.getpid(), 9)
 """
-    status, deadline = Path(f"/proc/{int(python('-c', code).out)}/stat"), time.monotonic() + 30
-    with suppress(OSError):
-        while status.read_text().split()[2] != "Z":
-            assert time.monotonic() < deadline, "it is still running"
-            time.sleep(0.05)
+    assert has_ended(int(python("-c", code).out), within=30)
+
+
+def test_a_crash_on_windows_is_named_by_its_code():
+    assert ending(0xC0000005) == "crashed with error 0xC0000005"

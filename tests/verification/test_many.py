@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 import shuffleframe as sf
+from tests.support import posix_only
 
 WEAVE = "[x for pair in zip(c[: len(c) // 2], c[len(c) // 2 :]) for x in pair]"
 RIGHT = f"def out_shuffle(c): return {WEAVE}\n"
 HELPED = "import helper\ndef out_shuffle(c): return helper.mix(c)"
 LATE = "def out_shuffle(c):\n import helper\n return helper.mix(c)"
+KILLED = "exited with status 9" if sys.platform == "win32" else "SIGKILL"
 
 # Each submission's code, and the verdict and some words that its row must have.
 CLASS = {
@@ -44,7 +46,7 @@ CLASS = {
     "exits-at-import": (f"{RIGHT}import sys; sys.exit(0)", "fail", "SystemExit"),
     "exits-hard": ("import os\ndef out_shuffle(c): os._exit(0)", "fail", "exited with status 0"),
     "interrupts": ("def out_shuffle(c): raise KeyboardInterrupt", "fail", "KeyboardInterrupt"),
-    "crashes": ("import os\ndef out_shuffle(c): os.kill(os.getpid(), 9)", "fail", "SIGKILL"),
+    "crashes": ("import os\ndef out_shuffle(c): os.kill(os.getpid(), 9)", "fail", KILLED),
     "loops": ("def out_shuffle(c):\n while True: pass", "fail", "line 2, in out_shuffle"),
     "loops-in-c": ("sum(range(10**15))", "fail", "did not return within 1 second"),
     "wants-more": ("def out_shuffle(c, half): pass", "inconclusive", "what to pass for half"),
@@ -62,7 +64,7 @@ def test_thirty_submissions_are_graded_in_one_command(cli, write):
     options = ["--expect", "faro-out", "--size", 8, "--timeout", 1, "--format", "html,json"]
     outcome = cli("verify", "class/*/deck.py:out_shuffle", *options)
     reports = [json.loads(path.read_text()) for path in Path("reports").glob("*.json")]
-    rows = {each["subject"].split("/")[1]: each for each in reports}
+    rows = {Path(each["subject"]).parent.name: each for each in reports}
     assert (outcome.status, outcome.err, len(rows)) == (2, "", 30)
     index, table = Path("reports/index.html").read_text(), outcome.out.rpartition("meaning")[2]
     for name, (_, verdict, words) in CLASS.items():
@@ -81,7 +83,7 @@ def test_thirty_submissions_are_graded_in_one_command(cli, write):
         ("import os\ndef shuffle(cards): os.execvp('true', ['true'])", 1),
     ],
 )
-def test_a_subject_alone_cannot_exit_for_us(cli, write, code, status):
+def test_a_subject_alone_cannot_exit_for_us(cli, write, either_start, code, status):
     assert cli("verify", write("game.py", code) + ":shuffle", "--no-report").status == status
 
 
@@ -111,6 +113,7 @@ def test_wrong_usage_is_refused_once(cli, write, options, message):
     assert (outcome.status, outcome.out, outcome.err.count(message)) == (2, "", 1)
 
 
+@posix_only("Windows has no SIGTERM")
 @pytest.mark.parametrize("subject", [["game.py:f"], ["--exec", "echo $$ > pid; exec sleep 99"]])
 def test_being_told_to_stop_leaves_no_child(write, subject):
     write(
@@ -127,7 +130,7 @@ def test_being_told_to_stop_leaves_no_child(write, subject):
         os.kill(int(pid.read_text()), 0)
 
 
-def test_the_library_grades_as_the_command_does(write):
+def test_the_library_grades_as_the_command_does(write, either_start):
     write("a/deck.py", "def shuffle(cards, rng): rng.shuffle(cards)")
     write("b/deck.py", "import os\ndef shuffle(cards): os._exit(0)")
     write("c/deck.py", "def shuffle(cards, table, dealer): pass")

@@ -23,7 +23,9 @@ class CsvReporter(sf.Reporter):
         rows = list(map(_row, reports, wording.short_names(reports)[1]))
         writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL)
         writer.writerows([list(rows[0]), *(map(_cell, row.values()) for row in rows)])
-        return text.getvalue()
+        table = text.getvalue()
+        # Excel garbles UTF-8 that has no byte order mark. ASCII needs none, which suits scripts.
+        return table if table.isascii() else f"\N{BYTE ORDER MARK}{table}"
 
 
 def _row(report: sf.Report, name: str) -> dict[str, object]:

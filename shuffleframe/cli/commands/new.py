@@ -1,7 +1,6 @@
 """`shuffleframe new`."""
 
 import re
-import shlex
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ import click
 
 from shuffleframe import __version__, registry
 from shuffleframe.contracts import UsageError
+from shuffleframe.util.shell import command_line
 from shuffleframe.util.text import printable
 
 SKELETON = Path(__file__).with_name("skeleton")
@@ -41,7 +41,7 @@ def new(folder: Path) -> None:
         _write(folder, words)
     except OSError as error:
         raise UsageError(f"cannot write {folder}: {error.strerror}") from None
-    steps = [f"cd {shlex.quote(str(folder))}", 'pip install -e ".[test]"', "pytest"]
+    steps = [command_line(["cd", str(folder)]), 'pip install -e ".[test]"', "pytest"]
     lines = [f"Wrote {folder}. In this environment, run:", *steps, f"shuffleframe verify {name}"]
     click.echo(printable("\n  ".join(lines)))
 

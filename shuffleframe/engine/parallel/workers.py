@@ -20,6 +20,7 @@ from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import keep_memory
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.engine.source import Source
+from shuffleframe.util.processes import await_orphaning
 from shuffleframe.util.text import describe
 
 CONNECTING = 10  # seconds to wait for a scheduler
@@ -64,7 +65,12 @@ class Processes(Workers):
         import loky
 
         self._jobs = jobs
-        self._pool = loky.ProcessPoolExecutor(jobs, initializer=_serve, initargs=(os.getpid(),))
+        self._pool = loky.ProcessPoolExecutor(
+            jobs,
+            initializer=_serve,
+            initargs=(os.getpid(),),
+            env={"PYTHONSAFEPATH": "1"},  # or a user's queue.py hides Python's own
+        )
 
     def slots(self) -> int:
         return self._jobs
@@ -80,8 +86,7 @@ def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        await_orphaning(parent)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

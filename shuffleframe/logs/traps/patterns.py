@@ -15,6 +15,7 @@ from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.spec import Columns, cell_text
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.faults import Faults
+from shuffleframe.util.shell import quote
 
 CERTAIN = 1e-6  # a chance so small that a trap is no accident
 WATCHED_ROWS, WATCHED_ITEMS = 3000, 2**15  # in which rows of one shuffle are looked for
@@ -193,7 +194,7 @@ def check_rows(sheet: Sheet, columns: Columns) -> None:
         group_starts = np.maximum.accumulate(np.where(values != np.roll(values, 1), places, 0))
         if _apart(last, group_starts):
             title = sheet.title(column)
-            raise _one_shuffle(f"rows with the same {title!r}", f"--group-by {title!r}")
+            raise _one_shuffle(f"rows with the same {title!r}", f"--group-by {quote(title)}")
     first_repeat = int(np.append(last >= 0, True).argmax())
     for length in range(min(first_repeat, len(rows) // 2), 1, -1):
         if _apart(last, places // length * length):

@@ -15,6 +15,7 @@ from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.spec import Columns, Key, cell_text
 from shuffleframe.logs.spool import Spool
 from shuffleframe.logs.traps.patterns import CERTAIN
+from shuffleframe.util.shell import quote
 
 BLOCKS = 2**14  # of records, of which only the largest number is kept
 USUAL = 0.4  # of its fair rate, for an item to count as being in the pool
@@ -98,12 +99,13 @@ def _dated(stretch: _Stretch, largest: int, days: Array, column: str) -> UsageEr
     if stretch.end < len(days):
         day, earliest = (dates.written(days[max(stretch.end - at, 0)]) for at in (0, doubt))
         change = f"grew from {top} to {largest} between {earliest} and {day}"
-        parts = f"--where '{column}>={day}' --pool {largest}, and --where '{column}<{day}'"
+        larger, smaller = f"{column}>={day}", f"{column}<{day}"
     else:
         places = (min(stretch.start - 1 + at, len(days) - 1) for at in (0, doubt + 1))
         day, latest = (dates.written(days[at]) for at in places)
         change = f"shrank from {largest} to {top} between {day} and {latest}"
-        parts = f"--where '{column}<={day}' --pool {largest}, and --where '{column}>{day}'"
+        larger, smaller = f"{column}<={day}", f"{column}>{day}"
+    parts = f"--where {quote(larger)} --pool {largest}, and --where {quote(smaller)}"
     return UsageError(
         f"the pool {change}: {small} in the {stretch.end - stretch.start:,} records "
         f"{'before' if stretch.end < len(days) else 'after'} that. Taken together they would look "
@@ -142,7 +144,7 @@ def check_games(sheet: Sheet, columns: Columns, rows: list[Sequence[Cell]], widt
                 raise UsageError(
                     f"it mixes pools: where {title!r} is {game[:40]!r} no number is above "
                     f"{own.max()}, and elsewhere they reach {others.max()}. Audit each on its "
-                    f"own, as in --where '{title}={game[:40]}'"
+                    f"own, as in --where {quote(f'{title}={game[:40]}')}"
                 )
 
 

@@ -1,5 +1,6 @@
 """One launch of a user's program: its output, its troubles, and its end."""
 
+import os
 import queue
 import subprocess
 import sys
@@ -27,7 +28,10 @@ class Launch:
         self._blocks: queue.Queue[bytes] = queue.Queue(BACKLOG)
         self._tail, self._flood, self.noise, self._closed = b"", 0, 0, False
         pipe = subprocess.PIPE
-        self._child = Child(command, bufsize=0, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe)
+        env = {"PYTHONIOENCODING": "utf-8", **os.environ}  # or on Windows it cannot print K♠
+        self._child = Child(
+            command, bufsize=0, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=env
+        )
         self._process = self._child.process
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
         self._listener = threading.Thread(

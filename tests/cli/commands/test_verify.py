@@ -3,6 +3,7 @@ import os
 import shlex
 import signal
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ calls = itertools.count()
 
 def interrupted(cards, rng):
     if next(calls) == 1000:
-        os.kill(os.getppid(), signal.SIGINT)  # as a terminal does: to the command, not to us
+        open("press Ctrl-C", "w").close()
         time.sleep(60)
     rng.shuffle(cards)
 
@@ -54,10 +55,20 @@ def _game(write):
 
 
 @pytest.fixture
-def ctrl_c():
-    """Background jobs start with Ctrl-C ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+def ctrl_c(write, either_start):
+    """Give Ctrl-C when the subject asks. As from a terminal, it reaches only the command."""
+
+    def press():
+        while not over.wait(0.02):
+            if Path("press Ctrl-C").exists():
+                signal.raise_signal(signal.SIGINT)
+                return
+
+    # Background jobs start with Ctrl-C ignored.
+    before, over = signal.signal(signal.SIGINT, signal.default_int_handler), threading.Event()
+    threading.Thread(target=press).start()
     yield
+    over.set()
     signal.signal(signal.SIGINT, before)
 
 

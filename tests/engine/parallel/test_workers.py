@@ -12,6 +12,7 @@ from distributed import Client
 
 import shuffleframe as sf
 from shuffleframe.engine.parallel import dispatcher, workers
+from tests.support import has_ended
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -81,9 +82,7 @@ def test_processes_give_the_report_of_one_process(game, eager, subject):
     assert verify(subject, jobs=2) == alone
     assert alone.verdict == "pass"
     assert others()
-    for process in others():
-        with pytest.raises(ProcessLookupError):
-            os.kill(process, 0)
+    assert all(map(has_ended, others()))
 
 
 @pytest.mark.parametrize("subject", ["game.py:tiring", "game.py:homesick"])
@@ -134,6 +133,7 @@ def cluster(tmp_path_factory):
 
 PLUGIN = """
     import shuffleframe as sf
+from tests.support import has_ended
 
     def last(cards):
         return len(cards) - 1

@@ -128,7 +128,7 @@ def a_missing_entry(rng):
     return [number for number in draw(rng, 365, 365) if number != 133]
 
 
-@trap("--group-by 'hand'", "--group-by hand")
+@trap("--group-by hand", "--group-by hand")
 def a_row_for_each_seat(rng):
     decks = [shuffled(rng, CARDS) for _ in range(100)]
     rows = ([k, *deck[at : at + 2]] for k, deck in enumerate(decks) for at in range(0, 12, 2))

@@ -40,3 +40,11 @@ def test_no_cell_starts_a_formula_or_spills_into_the_next(text):
     (row,) = rows(rendered(replace(PASSED, subject=text, summary=text), "csv"))
     assert row["verdict"] == "pass"
     assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for cell in row.values())
+
+
+def test_accents_get_the_mark_that_excel_needs_and_plain_text_does_not(tmp_path):
+    (marked,) = replace(PASSED, subject="Zoë").write(tmp_path, "csv")
+    (plain,) = replace(PASSED, subject="Zoe").write(tmp_path, "csv")
+    assert marked.read_bytes().startswith(b'\xef\xbb\xbf"subject"')
+    assert rows(marked.read_text(encoding="utf-8-sig"))[0]["subject"] == "Zoë"
+    assert plain.read_bytes().startswith(b'"subject"')
