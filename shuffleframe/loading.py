@@ -1,5 +1,7 @@
 """Importing a user's file or module, as Python would if it were run from its own folder."""
 
+import builtins
+import functools
 import hashlib
 import importlib
 import importlib.util
@@ -8,10 +10,17 @@ import os
 import pkgutil
 import site
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import (
+    BuiltinImporter,
+    FrozenImporter,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
 from inspect import getattr_static
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -28,6 +37,19 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 GATES: set[CodeType] = set()  # while one is on the stack, the subject's code is running
 
+# A process has one path, one folder and one table of modules, so threads take turns with them.
+_turn = threading.RLock()
+
+
+def _renew_turn() -> None:
+    """Free the lock in a fork, where the thread that held it may not exist."""
+    global _turn
+    _turn = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_turn)
+
 
 class UnloadableError(UsageError):
     """A user's file is missing, fails to import, or lacks what was asked of it."""
@@ -39,9 +61,14 @@ def runs_users_code(function: F) -> F:
     return function
 
 
-@runs_users_code
 def load(target: str) -> ModuleType:
     """Import `file.py` or `package.module`, leaving its folder on the path for later imports."""
+    with _turn:
+        return _load(target)
+
+
+@runs_users_code
+def _load(target: str) -> ModuleType:
     is_file, path = _is_file(target), Path(target).expanduser().resolve()
     if is_file and not path.is_file():
         raise UnloadableError(f"there is no file {target}")
@@ -51,7 +78,11 @@ def load(target: str) -> ModuleType:
     importlib.invalidate_caches()
     try:
         with _preferring(folders[0]), _no_input():
-            return _import_file(path) if is_file else importlib.import_module(target)
+            if is_file:
+                return _import_file(path)
+            if target in _clashes(folders[0]) - sys.stdlib_module_names:
+                return _import_file(folders[0] / f"{target}.py")
+            return importlib.import_module(target)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -63,20 +94,24 @@ def load(target: str) -> ModuleType:
 
 @contextmanager
 def borrowed(target: str) -> Iterator[ModuleType]:
-    """Load a module, then forget it and its siblings: the next one may have its own helper.py."""
-    path, before = list(sys.path), set(sys.modules)
-    try:
-        # Games often change to the folder of their pictures.
-        with chdir(Path.cwd()), _own_siblings(target):
-            yield load(target)
-    finally:
-        folders = {Path(target).expanduser().resolve().parent, Path.cwd()}
-        folders |= {Path(folder).resolve() for folder in sys.path if folder not in path}
-        added = set(sys.modules) - before
-        _remove_modules(
-            {name for name in added if _source_folders(sys.modules[name]) & folders} - _OURS
-        )
-        sys.path[:] = path
+    """Load a module, then forget it and its siblings: the next one may have its own helper.py.
+
+    Another thread that loads a module waits until then.
+    """
+    with _turn:
+        path, before = list(sys.path), set(sys.modules)
+        try:
+            # Games often change to the folder of their pictures.
+            with chdir(Path.cwd()), _own_siblings(target):
+                yield load(target)
+        finally:
+            folders = {Path(target).expanduser().resolve().parent, Path.cwd()}
+            folders |= {Path(folder).resolve() for folder in sys.path if folder not in path}
+            added = set(sys.modules) - before
+            _remove_modules(
+                {name for name in added if _source_folders(sys.modules[name]) & folders} - _OURS
+            )
+            sys.path[:] = path
 
 
 def attribute(owner: Any, dotted: str, place: str) -> Any:
@@ -95,13 +130,74 @@ def _is_file(target: str) -> bool:
 
 
 class _Siblings:
-    """An import finder that looks for some names in one folder, whatever is on the path."""
+    """Lets imports find some names in one folder, whatever is on the path.
+
+    A sibling such as select.py or click.py is imported under another name, and only the folder's
+    own code is given it. We and the libraries still need the module that it is named after.
+    """
 
     def __init__(self, folder: Path, names: set[str]) -> None:
-        self._folder, self._names = folder, names
+        self._folder, self._clashes = folder, _clashes(folder)
+        self._names = names - self._clashes
+        self._usual_import = builtins.__import__
+
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
+        with _hiding_namesakes(self._folder, self._names):
+            sys.meta_path.insert(0, self)
+            if self._clashes:  # a finder is not told who imports
+                builtins.__import__ = self._import
+            try:
+                yield
+            finally:
+                sys.meta_path.remove(self)
+                if self._clashes:
+                    builtins.__import__ = self._usual_import
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name in self._clashes:
+            elsewhere = [each for each in sys.path if Path(each).resolve() != self._folder]
+            return PathFinder.find_spec(name, elsewhere)
         return PathFinder.find_spec(name, [str(self._folder)]) if name in self._names else None
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if level or name not in self._clashes or not self._is_for_sibling(name, globals or {}):
+            return self._usual_import(name, globals, locals, fromlist, level)
+        sibling = _import_file(self._folder / f"{name}.py")
+        if name in sys.stdlib_module_names:
+            # Run from another folder, the code may mean the standard module.
+            vars(sibling).setdefault("__getattr__", functools.partial(_standard_attribute, name))
+        return sibling
+
+    def _is_for_sibling(self, name: str, importer: dict[str, Any]) -> bool:
+        """Whether the importer is in the folder, and is not the sibling of that name itself."""
+        package = str(importer.get("__name__")).partition(".")[0]
+        return (
+            package not in _OURS
+            and package in sys.modules
+            and self._folder in _source_folders(sys.modules[package])
+            and importer.get("__file__") != str(self._folder / f"{name}.py")
+        )
+
+
+def _standard_attribute(module: str, name: str) -> Any:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return getattr(importlib.import_module(module), name)
+
+
+def _clashes(folder: Path) -> set[str]:
+    """Name the folder's files for which Python would pass over a standard or installed module."""
+    if folder in {Path(each).resolve() for each in (*_INSTALLED, str(Path(os.__file__).parent))}:
+        return set()
+    return {
+        name
+        for name in {file.stem for file in folder.glob("*.py")} - _OURS
+        if name in sys.stdlib_module_names or PathFinder.find_spec(name, _INSTALLED)
+        if not (BuiltinImporter.find_spec(name) or FrozenImporter.find_spec(name))
+    }
 
 
 @contextmanager
@@ -112,18 +208,14 @@ def _own_siblings(target: str) -> Iterator[None]:
     """
     folder = _root(Path(target).expanduser().resolve()) if _is_file(target) else Path.cwd()
     names = {name for name in _modules_in(folder) if not PathFinder.find_spec(name, _INSTALLED)}
-    with _hiding_namesakes(folder, names):
-        sys.meta_path.insert(0, finder := _Siblings(folder, names))
-        try:
-            yield
-        finally:
-            sys.meta_path.remove(finder)
+    with _Siblings(folder, names).in_force():
+        yield
 
 
 @contextmanager
 def _preferring(folder: Path) -> Iterator[None]:
     """Let imports find the folder's helper.py, even if one from elsewhere was imported before."""
-    with _hiding_namesakes(folder, _modules_in(folder)):
+    with _Siblings(folder, _modules_in(folder)).in_force():
         sys.path.insert(0, str(folder))
         try:
             yield

@@ -1,4 +1,8 @@
+import builtins
+import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -118,3 +122,87 @@ def test_a_file_that_cannot_be_imported_says_where_and_why(write, code, message)
 def test_what_is_not_there_is_named(write, target, message):
     with pytest.raises(sf.UsageError, match=message):
         load(target)
+
+
+def test_a_thread_keeps_its_siblings_while_another_wants_its_own(write):
+    for folder in "ab":
+        write(f"{folder}/helper.py", f"VALUE = '{folder}'")
+        write(f"{folder}/game.py", "def late():\n    import helper\n    return helper.VALUE")
+    entered, read = threading.Event(), threading.Event()
+
+    def other():
+        with borrowed("b/game.py") as module:
+            entered.set()
+            read.wait()
+            return module.late()
+
+    with ThreadPoolExecutor(1) as pool:
+        with borrowed("a/game.py") as module:
+            second = pool.submit(other)
+            entered.wait(0.2)  # its chance to cut in
+            first = module.late()
+            read.set()
+        assert (first, second.result()) == ("a", "b")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+def test_a_fork_does_not_wait_for_a_thread_that_it_lacks(write, python):
+    write("game.py")
+    write(
+        "forking.py",
+        """
+        import os, signal, threading
+        from shuffleframe.loading import borrowed, load
+
+        def fork():
+            if not os.fork():
+                signal.alarm(60)
+                load("game.py")
+                os._exit(7)
+            print(os.waitstatus_to_exitcode(os.wait()[1]))
+
+        with borrowed("game.py"):
+            thread = threading.Thread(target=fork)
+            thread.start()
+            thread.join()
+        """,
+    )
+    assert python("forking.py").out == "7\n"
+
+
+@pytest.mark.parametrize("imported", [True, False])
+@pytest.mark.parametrize("name", ["colorsys", "iniconfig"])
+def test_a_sibling_named_like_a_library_is_the_users_alone(write, monkeypatch, name, imported):
+    usual_import, library = builtins.__import__, __import__(name)
+    if not imported:
+        monkeypatch.delitem(sys.modules, name)
+    write(f"src/{name}.py", "VALUE = 7")
+    write("src/helper.py", f"from {name} import VALUE")
+    write("src/game.py", f"import helper\ndef late():\n    import {name}\n    return {name}.VALUE")
+    with borrowed("src/game.py") as module:
+        assert module.helper.VALUE == module.late() == 7
+        assert __import__(name).__file__ == library.__file__
+    assert builtins.__import__ is usual_import
+
+
+def test_a_library_that_the_user_imports_is_not_given_the_sibling(write, monkeypatch):
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+    monkeypatch.syspath_prepend(Path(write("site/paint.py", "import colorsys")).parent.absolute())
+    write("src/colorsys.py", "1 / 0")
+    assert value_of(write("src/game.py", "import paint\nVALUE = paint.colorsys.ONE_THIRD")) == 1 / 3
+
+
+def test_what_a_sibling_lacks_comes_from_the_standard_module_of_its_name(write):
+    write("random.py", "import random\nOWN = random.Random.__name__")
+    write("game.py", "from random import OWN, SystemRandom\nVALUE = OWN, SystemRandom.__name__")
+    assert value_of("game.py") == ("Random", "SystemRandom")
+
+
+def test_a_sibling_never_stands_for_a_module_that_is_built_into_python(write):
+    write("time.py", "1 / 0")
+    assert value_of(write("game.py", "import time\nVALUE = time.__name__")) == "time"
+
+
+def test_a_module_in_this_folder_is_found_before_an_installed_one(write):
+    write("click.py", "VALUE = 7")
+    assert value_of("click") == 7
