@@ -10,9 +10,11 @@ import click
 
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.report.model import Report
+from shuffleframe.util.machine import plainly
 from shuffleframe.util.text import printable
 
 PASS, FAIL, USAGE, INCONCLUSIVE, OUR_ERROR = range(5)
+SIGNALLED = 128  # plus the number of the signal that told us to stop, as a shell reports it
 
 
 def of_report(report: Report) -> int:
@@ -42,7 +44,7 @@ class NoticeHandler(logging.Handler):
 
 def explain(error: BaseException) -> int:
     """Tell the user of an error, and return its status. Ours must never read as "biased"."""
-    if isinstance(error, UsageError | BrokenShuffleError):
+    if isinstance(error := plainly(error), UsageError | BrokenShuffleError):
         say(f"Error: {error}")
         return USAGE if isinstance(error, UsageError) else FAIL
     say("".join(traceback.format_exception(error)))

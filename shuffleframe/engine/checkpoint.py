@@ -13,6 +13,7 @@ from shuffleframe import __version__, registry
 from shuffleframe.contracts import Array, Check, Tally, UsageError
 from shuffleframe.report.model import Result
 from shuffleframe.util.files import replacing
+from shuffleframe.util.text import abridged
 
 FORMAT = 1
 MAX_BYTES = 2**33  # of what a checkpoint unpacks to
@@ -29,10 +30,12 @@ class Stage:
     judged: int = 0  # the samples at the last look, which gave `results`
     results: list[Result] = field(default_factory=list)
     tallies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    failures: list[Result] = field(default_factory=list)  # those that no tally holds
+    timeout: float | None = None  # if the failure was to outlast this
 
 
 @dataclass
-class _Header:
+class Header:
     """A checkpoint's contents. In the file, each tally holds only the names of its arrays."""
 
     format: int
@@ -41,6 +44,8 @@ class _Header:
     seed: int
     checks: list[str]
     stages: list[Stage]
+    files: dict[str, str] | None = None  # the SHA-256 of each that the run has loaded
+    untracked: str = ""  # why some may be missing
 
 
 class Checkpoint:
@@ -53,10 +58,17 @@ class Checkpoint:
 
     def __init__(self, path: Path, identity: dict[str, str], seed: int, seed_given: bool) -> None:
         offered = [each.name for each in registry.checks if isinstance(each, Check)]
-        self.path, self._header = path, _Header(FORMAT, __version__, identity, seed, offered, [])
-        if path.exists() and path.stat().st_size:
-            self._header = _read(path)
-        saved = self._header
+        self.path, self.header = path, Header(FORMAT, __version__, identity, seed, offered, [])
+        try:
+            self.resumed = bool(path.stat().st_size)
+        except FileNotFoundError:
+            self.resumed = False
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", error)
+            raise UsageError(f"cannot write {abridged(str(path), 200)}: {reason}") from None
+        if self.resumed:
+            self.header = read_header(path)
+        saved = self.header
         self._compare(
             {**saved.settings, "--seed": f"{saved.seed}"},
             {**identity, "--seed": f"{seed if seed_given else saved.seed}"},
@@ -67,9 +79,21 @@ class Checkpoint:
 
     def stage(self, index: int) -> Stage:
         """Return where the run at the `index`th size stands."""
-        stages = self._header.stages
+        stages = self.header.stages
         stages += [Stage() for _ in range(len(stages), index + 1)]
         return stages[index]
+
+    def remember(self, stage: Stage, results: list[Result]) -> list[Result]:
+        """Save the failures among a stage's `results`, and put back those that were saved before.
+
+        A card that is lost once in a million shuffles may not be lost again, and yet it was.
+        """
+        earlier = {(each.name, each.backend): each for each in stage.failures}
+        fresh = [each for each in results if (each.name, each.backend) not in earlier]
+        if failures := [each for each in fresh if each.status == "fail"]:
+            stage.failures = [*earlier.values(), *failures]
+            self.save()
+        return [*earlier.values(), *fresh]
 
     def save(self) -> None:
         arrays: dict[str, Any] = {}
@@ -80,8 +104,8 @@ class Checkpoint:
             arrays[name := f"tally{len(arrays)}"] = array
             return name
 
-        stages = [_with_tallies(stage, stored) for stage in self._header.stages]
-        header = json.dumps(asdict(replace(self._header, version=__version__, stages=stages)))
+        stages = [_with_tallies(stage, stored) for stage in self.header.stages]
+        header = json.dumps(asdict(replace(self.header, version=__version__, stages=stages)))
         with replacing(self.path) as file:
             np.savez(file, header=np.frombuffer(header.encode(), np.uint8), **arrays)
 
@@ -111,7 +135,8 @@ def _with_tallies(stage: Stage, convert: Callable[[str, Any], Any]) -> Stage:
     return replace(stage, tallies=tallies)
 
 
-def _read(path: Path) -> _Header:
+def read_header(path: Path) -> Header:
+    """Read a checkpoint, with its tallies."""
     import msgspec
 
     try:
@@ -123,7 +148,7 @@ def _read(path: Path) -> _Header:
             if data["format"] != FORMAT:
                 reads = f"shuffleframe {__version__} reads {FORMAT}"
                 raise _refusal(path, f"it has format {data['format']!r:.30}, and {reads}")
-            header = msgspec.convert(data, _Header)
+            header = msgspec.convert(data, Header)
             stages = [_with_tallies(each, lambda _, name: arrays[name]) for each in header.stages]
             return replace(header, stages=stages)
     except UsageError:

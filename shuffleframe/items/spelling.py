@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from shuffleframe.cards.card import JOKER, Card, Rank, Suit, factory_order
+from shuffleframe.util.text import text_of
 
 CARDS = tuple(map(str, factory_order()))
 CARD_PLACES: dict[Hashable, int] = {card: place for place, card in enumerate(CARDS)}
@@ -94,13 +95,13 @@ def spell(item: Any) -> str:
     """
     kind: Any = type(item)
     if kind.__str__ is not object.__str__:
-        return str(item)
+        return text_of(item)
     if kind.__repr__ is object.__repr__ or dataclasses.is_dataclass(kind):
         item = getattr(item, "__dict__", item)
     if not isinstance(item, dict | list | tuple):
-        return str(item)
+        return text_of(item)
     values = item.values() if isinstance(item, dict) else item
-    parts = [str(value) for value in values if value is not None]
+    parts = [text_of(value) for value in values if value is not None]
     if len(parts) == 2:
         for text in " ".join(parts), " ".join(reversed(parts)):
             if (card := normalize_item(text)) in CARD_PLACES:
@@ -115,7 +116,7 @@ def in_fixed_order(items: Iterable[Any]) -> list[Any]:
         return sorted(items, key=lambda item: CARD_PLACES[normalize_item(item)])
     if all(isinstance(item, int | float) for item in items):
         return sorted(items)
-    return sorted(items, key=repr)
+    return sorted(items, key=lambda item: text_of(item, repr))
 
 
 def split_words(line: str) -> list[str]:

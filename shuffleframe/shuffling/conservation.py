@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from shuffleframe.contracts import Array, BrokenShuffleError, kernel
-from shuffleframe.util.text import abridged
+from shuffleframe.util.text import abridged, text_of
 
 LONG = 4096  # cards, past which sorting them is quicker than looking each one up
 
@@ -48,9 +48,8 @@ def not_conserved(
         "invented": [reprlib.repr(value) for value in invented],
     }
     said = " and ".join(f"{verb} {_few(names)}" for verb, names in faults.items() if names)
-    return BrokenShuffleError(
-        f"The shuffle {said}.", input=abridged(repr(list(given))), output=abridged(repr(result))
-    )
+    before, after = (abridged(text_of(each, repr)) for each in (list(given), result))
+    return BrokenShuffleError(f"The shuffle {said}.", input=before, output=after)
 
 
 def _few(names: list[str]) -> str:

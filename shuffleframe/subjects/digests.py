@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def digests_of(target: "Target") -> dict[str, str]:
     """Hash the files that define a subject or that its command names, but not their imports."""
     if isinstance(target.shuffle, Program):
-        return digests(_words(target.shuffle.command))
+        return digests(words_of(target.shuffle.command))
     steps = target.routine.steps if target.routine else ()
     functions: list[Any] = [step.strategy.function for step in steps]
     parts = functions or [target.shuffle, target.owner]
@@ -31,10 +31,21 @@ def digests_of(target: "Target") -> dict[str, str]:
     return found
 
 
-def _words(command: str) -> list[str]:
+def words_of(command: str) -> list[str]:
+    """Split a command both as sh would and as cmd.exe would, which takes no \\ or ' as special."""
+    return list(dict.fromkeys(posix_words(command) + _split(command, "", '"', "")))
+
+
+def posix_words(command: str) -> list[str]:
+    """Split a command as sh would."""
+    return _split(command, "\\", "'\"", "#")
+
+
+def _split(command: str, escape: str, quotes: str, comment: str) -> list[str]:
     with suppress(ValueError):  # quotes that only a shell can follow
         lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
+        lexer.escape, lexer.quotes, lexer.commenters = escape, quotes, comment
         return list(lexer)
     return command.split()
 

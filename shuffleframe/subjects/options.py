@@ -31,7 +31,7 @@ class DeckOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class CallOptions:
-    """What overrules each guess about how to call a user's Python."""
+    """What overrules each guess about how to call a user's Python, and how long to wait."""
 
     items: str | None = option(
         Heading.CALL, "For a method: the attribute that holds the items.", "NAME"
@@ -57,12 +57,22 @@ class CallOptions:
         "What a function is handed; rows are those of a 2-D NumPy array.  [default: list]",
         "|".join(CONTAINERS),
     )
+    timeout: float | None = option(
+        Heading.CALL,
+        "The longest wait for one shuffle.  [default: 30 for a program or several subjects]",
+        "SECONDS",
+        parse=float,
+        role="effort",
+    )
 
     def __post_init__(self) -> None:
         if self.container not in (None, *CONTAINERS):
             raise UsageError(unknown("container", str(self.container), CONTAINERS))
         if self.rng not in (None, *RNGS):
             raise UsageError(unknown("kind of rng", str(self.rng), RNGS))
+        timeout = TIMEOUT if self.timeout is None else self.timeout
+        if not (isinstance(timeout, int | float) and 0 < timeout <= MAX_TIMEOUT):
+            raise UsageError(f"the timeout must be above 0 and at most a day, not {timeout!r}")
 
     def refuse(self, subject: str, *options: str) -> None:
         """Raise UsageError if one of these was given: ignored, it would seem to be tested."""
@@ -104,13 +114,6 @@ class SubjectOptions(CallOptions, DeckOptions):
         "[default: unless it is sorted]",
         flag="--ordered/--unordered",
     )
-    timeout: float | None = option(
-        Heading.CALL,
-        "The longest wait for one shuffle.  [default: 30 for a program or several subjects]",
-        "SECONDS",
-        parse=float,
-        role="effort",
-    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -123,9 +126,6 @@ class SubjectOptions(CallOptions, DeckOptions):
             object.__setattr__(self, "take", require_int("take", self.take, 1, MAX_SIZE))
         if self.container == "rows" and self.start is not None:
             raise UsageError("the container rows holds numbers of its own, so it takes no start")
-        timeout = TIMEOUT if self.timeout is None else self.timeout
-        if not (isinstance(timeout, int | float) and 0 < timeout <= MAX_TIMEOUT):
-            raise UsageError(f"the timeout must be above 0 and at most a day, not {timeout!r}")
 
     @property
     def sized(self) -> bool:

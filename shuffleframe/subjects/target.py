@@ -21,6 +21,7 @@ from shuffleframe.subjects.program.source import Program, ProgramSource
 from shuffleframe.subjects.python.infer.signature import is_method
 from shuffleframe.subjects.python.sources import code_source, strategy_source
 from shuffleframe.subjects.source import SubjectSource
+from shuffleframe.util.machine import require_path
 from shuffleframe.util.options import narrowed
 
 
@@ -104,6 +105,7 @@ def _found(subject: RoutineLike | Program) -> Iterator[Target]:
             raise UsageError(f"write file.py:function or module:function, not {subject!r}")
         if set(name) & set("*?["):
             raise UsageError(f"a pattern may stand for files, but name the function: not {name!r}")
+        require_path(place)
         folder = Path.cwd()  # importing may change it
         with borrowed(place) as module:
             found, outer = attribute(module, name, place), name.rpartition(".")[0]

@@ -1,13 +1,15 @@
 """Wording that the host and its plugins share."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+import reprlib
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 UNPREDICTABLE = (
     "Statistics cannot show that a generator is unpredictable. Where money is at stake, it must "
     "draw from the operating system (in Python, random.SystemRandom)."
 )
+_PLAIN = int, str, float, bool
 
 
 def percent(share: float, figures: int = 3) -> str:
@@ -79,7 +81,20 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 def describe(error: BaseException) -> str:
     """Describe an exception in one line."""
-    return abridged(f"{type(error).__name__}: {error}".removesuffix(": "))
+    return abridged(f"{type(error).__name__}: {text_of(error)}".removesuffix(": "))
+
+
+def text_of(thing: object, convert: Callable[[object], str] = str) -> str:
+    """Return `str(thing)` or `repr(thing)`, even if a user's `__str__` or `__repr__` is broken."""
+    try:
+        return convert(thing)
+    except (Exception, SystemExit):
+        if isinstance(thing, list | tuple | dict | set):
+            return reprlib.repr(thing)
+    # Its plain attributes still tell one item from another.
+    state = getattr(thing, "__dict__", {})
+    plain = [f" {name}={value!r}" for name, value in state.items() if type(value) in _PLAIN]
+    return f"<unprintable {type(thing).__name__}{''.join(plain)}>"
 
 
 def sentence(text: str) -> str:

@@ -1,18 +1,21 @@
 """Verifying several subjects in turn, so that none can spoil the run for the others."""
 
 import glob
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.engine.plan import Progress
 from shuffleframe.report.model import Report
-from shuffleframe.subjects.options import TIMEOUT
-from shuffleframe.verification.isolation import isolated, warm_up
+from shuffleframe.verification.isolation import isolated
 from shuffleframe.verification.options import VerifyOptions
 from shuffleframe.verification.reporting import error_report
+from shuffleframe.verification.resuming import remember_crash
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.verify import verify_with
 
@@ -41,24 +44,34 @@ class Grader:
     def __init__(self, options: VerifyOptions, several: bool) -> None:
         if several and options.checkpoint:
             raise UsageError("a checkpoint holds the run of one subject, so name just one")
-        self._several, self._settings = several, Settings(options)
-        if several:
-            self._settings.expectation.order(self._settings.layouts[0])
+        self._options, self._several = replace(options, subject=None, progress=None), several
+        # Here and below, since an option may name code, which this process must never run.
+        isolated(partial(_check_options, several), self._options, several)
 
     def report(self, subject: str, progress: Progress | None) -> Report:
-        """Verify one subject, in isolation if it is a user's code."""
-        options = replace(self._settings.options, subject=subject, progress=progress)
-        if ":" not in subject:  # a registered strategy is trusted, as its plugin was
-            return verify_with(options)
-        if self._several:
-            warm_up()
-            options = replace(options, timeout=options.timeout or TIMEOUT)
+        """Verify one subject, in isolation if any user's code is to run."""
+        options = replace(self._options, subject=subject, progress=progress)
         try:
-            return isolated(options, among_others=self._several)
+            return isolated(verify_with, options, self._several)
         except (BrokenShuffleError, UsageError) as error:
-            if isinstance(error, UsageError) and not self._several:
+            if ":" not in subject or (isinstance(error, UsageError) and not self._several):
                 raise
-            return error_report(subject, self._settings, error)
+            return isolated(partial(_failure, subject, error), self._options)
+
+
+def _check_options(several: bool, options: VerifyOptions) -> None:
+    settings = Settings(options)
+    if several:
+        settings.expectation.order(settings.layouts[0])
+
+
+def _failure(
+    subject: str, error: BrokenShuffleError | UsageError, options: VerifyOptions
+) -> Report:
+    settings = Settings(options)
+    if isinstance(error, BrokenShuffleError):
+        remember_crash(subject, settings, error)
+    return error_report(subject, settings, error)
 
 
 def expanded(subjects: Iterable[str]) -> list[str]:
@@ -70,10 +83,12 @@ def _matches(subject: str) -> list[str]:
     if not isinstance(subject, str):
         raise UsageError(f'name each subject, as in "deck.py:shuffle", not {subject!r:.80}')
     place, _, name = subject.rpartition(":")
-    if place == glob.escape(place) or Path(place).is_file():
+    if place == glob.escape(place) or os.path.isfile(place):  # noqa: PTH113 (never raises)
         return [subject]
-    pattern = Path(place).expanduser()
-    files = set(glob.glob(str(pattern), recursive=True))  # noqa: PTH207 (it may be absolute)
+    pattern = Path(os.path.expanduser(place))  # noqa: PTH111 (never raises)
+    files: set[str] = set()
+    with suppress(ValueError):  # no name holds a NUL
+        files.update(glob.glob(str(pattern), recursive=True))  # noqa: PTH207 (it may be absolute)
     if not files:
         raise UsageError(f"no file matches {place}")
     if pattern.name == glob.escape(pattern.name) and "**" not in place:

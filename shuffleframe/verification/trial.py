@@ -49,6 +49,10 @@ class Trial:
             self.run.fault = fault
         except KeyboardInterrupt:
             self.run.interrupted = True
+        if self.run.fault:
+            before = [broken(self.run.fault, source.layout), *before]
+        if resources.checkpoint:
+            before = resources.checkpoint.remember(resources.stage, before)
         self._gather(before)
 
     def passes_with(self, rng: str) -> bool:
@@ -116,8 +120,6 @@ class Trial:
     def _gather(self, before: list[Result]) -> None:
         """Put all the results in the run, with a row for every statistical check."""
         done, layout = self.run, self.source.layout
-        if done.fault:
-            before = [broken(done.fault, layout), *before]
         failed = [each.name for each in before if each.status == "fail"]
         if done.samples and not GUARDS.keys() & failed:
             before = [*before, conserved(layout, done.samples)]

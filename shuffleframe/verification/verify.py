@@ -1,22 +1,17 @@
 """`verify`: run a shuffle, judge it, and report."""
 
-import hashlib
-from pathlib import Path
-
-from shuffleframe import registry
 from shuffleframe.contracts import Cause, UsageError
-from shuffleframe.engine.checkpoint import Checkpoint
 from shuffleframe.engine.diagnosis import only_order_is_off
 from shuffleframe.engine.parallel.workers import cluster_at
 from shuffleframe.engine.run import Resources
 from shuffleframe.report.model import Report
-from shuffleframe.report.provenance import digests
 from shuffleframe.subjects.program.source import Program
 from shuffleframe.subjects.python.blame import refuse_if_rng_matters
-from shuffleframe.subjects.target import Target, resolve
+from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.verification.options import VerifyOptions
 from shuffleframe.verification.reporting import lead_of, report_on
+from shuffleframe.verification.resuming import checkpointing
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import run_trials
 
@@ -43,11 +38,13 @@ def verify_with(options: VerifyOptions) -> Report:
         raise UsageError("give a subject or a program to run, and not both")
     subject = Program(options.exec or "") if options.subject is None else options.subject
     progress = options.progress or (lambda done, planned: None)
-    # Now, since importing the subject may change folder.
-    file = None if options.checkpoint is None else Path(options.checkpoint).absolute()
-    with resolve(subject) as target, cluster_at(options.scheduler, options.client) as cluster:
+    with (
+        checkpointing(options) as open_checkpoint,
+        resolve(subject) as target,
+        cluster_at(options.scheduler, options.client) as cluster,
+    ):
         settings = Settings(options, target.routine)
-        checkpoint = _open_checkpoint(file, target, settings) if file else None
+        checkpoint = open_checkpoint(target, settings)
         trials = run_trials(target, settings, Resources(cluster, checkpoint), progress)
         lead, advice = lead_of(trials), None
         if lead.run.failures and not trials[-1].run.interrupted:
@@ -58,29 +55,5 @@ def verify_with(options: VerifyOptions) -> Report:
             causes, notes = lead.diagnose(progress)
             if options.ordered is None and not lead.run.interrupted:
                 advice = only_order_is_off(lead.run, settings.plan(lead.source))
-        return report_on(target, settings, trials, causes, notes, advice)
-
-
-def _open_checkpoint(file: Path, target: Target, settings: Settings) -> Checkpoint:
-    """Open the file, and make the settings go on with the run that it holds."""
-    flags = settings.question | settings.effort
-    flags.pop("--timeout", None)
-    if settings.time:  # a run may be given more
-        flags["--time"] = True
-    if plugins := registry.plugin_arguments():
-        flags["--plugin"] = " ".join(plugins)
-    identity = {"the subject": target.name, "code": _code_digest(target)}
-    identity |= {flag: "" if value is True else str(value) for flag, value in flags.items()}
-    checkpoint = Checkpoint(file, identity, settings.seed, settings.options.seed is not None)
-    settings.seed = checkpoint.seed
-    settings.left_out |= checkpoint.left_out
-    return checkpoint
-
-
-def _code_digest(target: Target) -> str:
-    """Digest the user's files. Built-in ones change with a release, and go by their shuffles."""
-    found = target.sha256
-    if target.routine:
-        files = [Path(file) for file in target.files if file]
-        found = digests(file for file in files if "shuffleframe_plugins" not in file.parts)
-    return hashlib.sha256("".join(sorted(found.values())).encode()).hexdigest()
+        report = report_on(target, settings, trials, causes, notes, advice)
+        return checkpoint.with_warnings(report) if checkpoint else report

@@ -149,6 +149,9 @@ def test_changed_code_is_refused_even_in_a_helper(write):
     write("helper.py", "def mix(cards, rng): rng.shuffle(cards)")
     stopped("game.py:shuffle")
     write("helper.py", "def mix(cards, rng): rng.shuffle(cards); cards.reverse()")
+    with pytest.raises(sf.UsageError, match=r"helper\.py has changed"):
+        resumed("game.py:shuffle")
+    rewrite(lambda header, _: header.pop("files"))  # as the first release saved it
     with pytest.raises(sf.UsageError, match="the same seed now gives other shuffles"):
         resumed("game.py:shuffle")
     write("game.py", GAME)

@@ -125,7 +125,7 @@ def test_being_told_to_stop_leaves_no_child(write, subject):
         while not pid.read_text() and tool.poll() is None:
             time.sleep(0.02)
         tool.send_signal(signal.SIGTERM)
-    assert tool.returncode == 3
+    assert tool.returncode == 143
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)
 

@@ -23,9 +23,15 @@ def headline(report: Report) -> str:
         if mixing.at_least is None:
             return "never mixes"
         return ("" if mixing.enough else "at least ") + pluralize(mixing.at_least, "repeat")
-    if any(proof.result == "broken" for proof in report.proofs):
+    if is_broken(report):
         return "broken"
     return {"pass": "proved fair", "fail": "proved unfair"}.get(report.verdict, "no proof")
+
+
+def is_broken(report: Report) -> bool:
+    """Return whether the shuffle broke. One that hung or crashed leaves no proof to say so."""
+    crashed = report.verdict == "fail" and not report.proofs
+    return crashed or any(proof.result == "broken" for proof in report.proofs)
 
 
 def badge(report: Report) -> tuple[str, str]:
@@ -45,6 +51,8 @@ def scope(report: Report) -> str:
     sizes = report.sizes
     if report.shape:
         return f"a {'x'.join(map(str, report.shape))} grid"
+    if not sizes:
+        return "a small deck"
     gapless = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
     return f"{sizes[0]} to {sizes[-1]} items" if gapless else f"{', '.join(map(str, sizes))} items"
 

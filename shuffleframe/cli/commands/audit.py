@@ -32,8 +32,9 @@ def audit(files: tuple[str, ...], output: Output, **given: Any) -> None:
       shuffleframe audit draws.csv --columns ball1-ball6 --pool 49
       shuffleframe audit hands.txt --pack decklist.txt
     """
+    from shuffleframe.verification.isolation import isolated
 
     def judge(file: str, progress: Progress) -> sf.Report:
-        return sf.audit(file, progress=progress, **given)
+        return isolated(sf.audit, AuditOptions(file, progress=progress, **given))
 
     run_each(judge, files, "records", output)

@@ -32,8 +32,13 @@ def mix(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
       shuffleframe mix riffle --within 0.1
       shuffleframe mix 'riffle*2,strip,riffle,cut'
     """
+    from shuffleframe.verification.isolation import isolated
 
     def judge(subject: str, progress: Progress) -> sf.Report:
-        return sf.mix(subject, progress=progress, **given)
+        asked = MixOptions(subject, progress=progress, **given)
+        try:
+            return isolated(sf.mix, asked, among_others=len(set(subjects)) > 1)
+        except sf.BrokenShuffleError as fault:
+            raise sf.BrokenShuffleError(f"{subject}: {fault}") from None
 
     run_each(judge, subjects, "repeats", output)

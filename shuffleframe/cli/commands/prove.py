@@ -31,8 +31,14 @@ def prove(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
       shuffleframe prove game.py:shuffle
       shuffleframe prove 'riffle*3,cut' --size 5
     """
+    from shuffleframe.exact.crashes import crash_report
+    from shuffleframe.verification.isolation import isolated
 
     def judge(subject: str, progress: Progress) -> sf.Report:
-        return sf.prove(subject, progress=progress, **given)
+        asked = ProveOptions(subject, progress=progress, **given)
+        try:
+            return isolated(sf.prove, asked, among_others=len(set(subjects)) > 1)
+        except sf.BrokenShuffleError as fault:
+            return crash_report(asked, fault)
 
     run_each(judge, subjects, "draws", output)

@@ -37,10 +37,11 @@ def verify(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
       shuffleframe verify game.py:shuffle --time 8h --checkpoint run.npz
       shuffleframe verify --exec 'node deal.js {size} {count}'
     """
+    from shuffleframe.verification.isolation import isolated
     from shuffleframe.verification.many import Grader, expanded
 
     def judge_program(command: str, progress: Progress) -> sf.Report:
-        return sf.verify(progress=progress, **given)
+        return isolated(sf.verify, VerifyOptions(progress=progress, **given))
 
     if given["exec"] is not None:
         if subjects:

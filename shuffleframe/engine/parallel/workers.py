@@ -141,11 +141,7 @@ def payload(source: Source, ledger: Ledger) -> bytes:
     import cloudpickle
 
     known = cloudpickle.list_registry_pickle_by_value()
-    own = {
-        module
-        for name, module in list(sys.modules.items())
-        if name not in known and _is_users(name, module)
-    }
+    own = [module for module in users_modules() if module.__name__ not in known]
     for module in own:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -153,6 +149,11 @@ def payload(source: Source, ledger: Ledger) -> bytes:
     finally:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
+
+
+def users_modules() -> list[ModuleType]:
+    """List the imported modules that are neither installed, nor Python's, nor ours."""
+    return [module for name, module in list(sys.modules.items()) if _is_users(name, module)]
 
 
 def _is_users(name: str, module: object) -> bool:

@@ -13,7 +13,8 @@ from shuffleframe.contracts import BrokenShuffleError, UsageError
 from shuffleframe.loading import user_frames, where
 from shuffleframe.report.spec import Spec
 from shuffleframe.subjects.python.spec import RNG_NAMES, CallSpec
-from shuffleframe.util.text import abridged, describe, listed
+from shuffleframe.util.machine import is_disk_full
+from shuffleframe.util.text import abridged, describe, listed, text_of
 
 FRAMES = 12  # of a traceback, counted from the error
 RANDINT = {
@@ -92,12 +93,14 @@ def blamed(
     """Return what to raise for an error that came out of a call that was handed `given`."""
     if isinstance(error, CallError):
         return UsageError(str(error))
+    if is_disk_full(error):
+        return UsageError(f"the disk is full: {spec.name} raised {describe(error)}{where(error)}")
     if isinstance(error, AttributeError) and (mistake := _missing(error, spec, rng, holder)):
         return mistake
     if given and (advice := _advice_on_input(error, given)):
         return UsageError(f"the function raised {describe(error)}{where(error)}. {advice}")
     frames = traceback.format_list(user_frames(error)[-FRAMES:])
-    details = {} if given is None else {"input": abridged(repr(given))}
+    details = {} if given is None else {"input": abridged(text_of(given, repr))}
     details["traceback"] = "".join(frames) + describe(error)
     if spec.rng:
         details["generator"] = f"The rng was {rng_in_words(spec.rng)}."
@@ -119,7 +122,7 @@ def _missing(error: AttributeError, spec: CallSpec, rng: Any, holder: Any) -> Us
         )
         return UsageError(with_adapter(problem, "prepared_deck().shuffle()"))
     draws = any(hasattr(kind, error.name or "") for kind in (Random, np.random.Generator))
-    if draws and rng is None and str(error).startswith("'NoneType'") and spec.keeps_own_rng:
+    if draws and rng is None and text_of(error).startswith("'NoneType'") and spec.keeps_own_rng:
         return UsageError(
             f"{spec.name} calls .{error.name} on None. If that is a generator which was left at "
             "its default, have one handed over with --rng"
@@ -130,7 +133,7 @@ def _missing(error: AttributeError, spec: CallSpec, rng: Any, holder: Any) -> Us
 def _advice_on_input(error: BaseException, given: list[Any]) -> str | None:
     """Return advice if the function may be sound on other input than this list."""
     owner, name = (error.obj, error.name) if isinstance(error, AttributeError) else (None, None)
-    words = str(error) if isinstance(error, TypeError) else ""
+    words = text_of(error) if isinstance(error, TypeError) else ""
     if type(given[0]) is int and (type(owner) is int or _NO_NUMBER.search(words)):
         return (
             "It was handed plain numbers. Give it items of its own with --start, as in "

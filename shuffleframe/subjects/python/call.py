@@ -26,7 +26,7 @@ from shuffleframe.shuffling.routine import is_result
 from shuffleframe.subjects.python import objects
 from shuffleframe.subjects.python.blame import CallError, StopCall, blamed, with_adapter
 from shuffleframe.subjects.python.spec import Arguments, CallSpec, Nesting, Output
-from shuffleframe.util.text import abridged, describe, unknown
+from shuffleframe.util.text import abridged, describe, text_of, unknown
 
 T = TypeVar("T")
 Hook = Callable[[Any], object]  # is shown the object just before its method is called
@@ -154,8 +154,9 @@ class Caller:
         if is_result(result) or (cards is None and objects.can_list(result)):
             return result
         if cards is None:
+            returned = abridged(text_of(result, repr), 80)
             problem = (
-                f"{self.spec.name} takes no list and returned {abridged(repr(result), 80)}, not "
+                f"{self.spec.name} takes no list and returned {returned}, not "
                 "some items. If it draws one item, add --take 1. If the items are an attribute or "
                 "a global, name that with --items"
             )
@@ -234,7 +235,9 @@ class Caller:
         widths = [len(row) if isinstance(row, list) else None for row in board]
         if widths != [columns] * rows:
             became = "a flat list" if None in widths else f"rows of {reprlib.repr(widths)} cells"
-            raise _ShapeError(f"The {rows}x{columns} grid came back as {became}.", repr(board))
+            raise _ShapeError(
+                f"The {rows}x{columns} grid came back as {became}.", text_of(board, repr)
+            )
         return [cell for row in board for cell in row]
 
     def _blamed(self, error: BaseException, start: Any, rng: Any) -> Exception:
@@ -246,7 +249,7 @@ class Caller:
         given = start and self._as_list(start)
         if isinstance(error, _ShapeError):
             summary, board = error.args
-            details = {"input": abridged(repr(given)), "output": abridged(board)}
+            details = {"input": abridged(text_of(given, repr)), "output": abridged(board)}
             return BrokenShuffleError(summary, "grid-shape", **details)
         return blamed(error, self.spec, given, rng, self.holder)
 

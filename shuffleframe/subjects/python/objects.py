@@ -4,12 +4,14 @@ import inspect
 import math
 from collections import deque
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
 import numpy as np
 
 from shuffleframe.items.spelling import in_fixed_order, normalize_item
+from shuffleframe.util.text import text_of
 
 _PLAIN = (int, str, float, bytes, Enum, type(None))
 _OWN_VALUE = frozenset([int, str])
@@ -171,7 +173,10 @@ def name_of(item: Any) -> str:
     """Describe an item, without the memory address of Python's default text."""
     kind: Any = type(item)
     mute = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
-    return str(value_of(item) if mute else item)
+    with suppress(Exception):  # its `__str__` may be broken
+        if not mute:
+            return str(item)
+    return text_of(value_of(item))
 
 
 def spelling_of(item: Any) -> Hashable:

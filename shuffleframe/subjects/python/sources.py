@@ -341,7 +341,7 @@ class ProducerSource(CodeSource, PooledSource):
         return values
 
     def _label(self, value: Hashable) -> str:
-        return self._names.get(value) or str(value)
+        return self._names.get(value) or name_of(value)
 
     def _find_start(self, pilot: Pilot) -> tuple[list[Any] | None, bool]:
         """Return the items before the shuffle, if they can be had, and if their order is true."""
