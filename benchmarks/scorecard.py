@@ -52,6 +52,10 @@ POWER = {
     "flawed-skipped(every=100000)": 18,
     "flawed-carried-over": 6,
     "flawed-top-pair": 16,
+    "flawed-pocket-pairs": 11,
+    "flawed-suited": 11,
+    "flawed-paired-river": 12,
+    "flawed-hole-card": 13,
 }
 CAUSES = {f"flawed-{function.__name__.replace('_', '-')}": cause for function, cause in ZOO.items()}
 
@@ -98,7 +102,8 @@ def causes():
     groups = {
         "the zoo": [(name, cause) for name, cause in CAUSES.items() if cause],
         "second versions": VERSIONS,
-        "flaws with no name": [("flawed-top-pair", ""), *((each, "") for each in UNNAMED)],
+        "rigged deals": [(name, cause) for name, cause in CAUSES.items() if not cause],
+        "flaws with no name": [(each, "") for each in UNNAMED],
     }
     misses = []
     heading("flaws", "size", "right", "no cause given", "wrong cause", "not caught")

@@ -1,7 +1,7 @@
 """The contracts of statistical and structural checks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from random import Random
 from typing import TYPE_CHECKING
@@ -67,6 +67,7 @@ class Check(ABC):
     weight: float = 1
     expectations: tuple[str, ...] = ("uniform",)  # the kinds that it can judge a subject against
     lifts = True  # whether it is worth running on records that were completed at random
+    pinpoints = False  # whether a report leads with its failure, when that is the strongest
 
     def skip_reason(self, look: Look) -> str | None:
         """Say why the check does not apply, or None if it does."""
@@ -90,6 +91,10 @@ class Check(ABC):
 
     def sensitivity(self, result: "Result", look: Look) -> str | None:
         """Say how large a bias would have shown, in a log that is too short for a pass."""
+        return None
+
+    def ruled_out(self, results: Sequence["Result"], look: Look) -> str | None:
+        """Say what a pass with these results of its own rules out, and what it does not."""
         return None
 
     def warning(self, result: "Result") -> str | None:

@@ -24,7 +24,8 @@ class Histogram:
 class HeatMap:
     """A table of counts, each scored by its distance from fair in standard deviations.
 
-    A fair shuffle takes some score beyond `limit` in about one table in a thousand.
+    A fair shuffle takes some score beyond `limit` in about one table in a thousand. `caption`
+    says what a cell counts, unless that is an item in a position.
     """
 
     title: str
@@ -35,6 +36,7 @@ class HeatMap:
     observed: list[list[int]]
     scores: list[list[float]]
     limit: float
+    caption: str = ""
 
     def __post_init__(self) -> None:
         widths = [len(self.columns)] * len(self.rows)

@@ -38,6 +38,7 @@ class Run:
 
     source: Source
     expectation: Expectation = UNIFORM
+    checks: list[Check] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     samples: int = 0
     seconds: float = 0
@@ -72,7 +73,8 @@ def run(
 
 def _run(done: Run, plan: Plan, progress: Progress | None, resources: Resources) -> Run:
     source, expectation = done.source, done.expectation
-    ledger = Ledger(chosen_checks(expectation, plan), source.layout, plan.looks, plan.alpha)
+    done.checks = chosen_checks(expectation, plan)
+    ledger = Ledger(done.checks, source.layout, plan.looks, plan.alpha)
     loop = _Loop(source, ledger, plan, resources, enough(expectation, source.layout))
     try:
         done.cut = loop.run(progress)

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from shuffleframe.contracts import Look
 from shuffleframe.engine.expectation import enough
 from shuffleframe.engine.run import Run
-from shuffleframe.report.model import Verdict
+from shuffleframe.report.model import Result, Verdict
 from shuffleframe.util.text import listed, percent, pluralize
 
 _ANY_CELL = "a given item lands in a given position"  # for a bound that names no event
@@ -28,16 +29,12 @@ def conclude(runs: Sequence[Run], sizes: int = 1) -> tuple[Verdict, str]:
             if doubt := _doubt(run, sizes):
                 return "inconclusive", doubt
     drawn = pluralize(sum(run.samples for run in runs), lead.source.unit)
-    return "pass", lead.expectation.passed(drawn, sizes) + _what_could_hide(runs)
+    return "pass", lead.expectation.passed(drawn, sizes) + _what_could_hide(runs) + _ruled_out(lead)
 
 
 def _failure(runs: Sequence[Run], planned: int) -> str:
-    # The sentence of a single count or mean states the very thing that failed; that of a whole
-    # table, which has degrees of freedom, only gives an example.
     lead = featured(runs)
-    checks = [result.check for result in lead.results]
-    failures = [result for result in lead.closer_look if result.status == "fail"] + lead.failures
-    clearest = min(failures, key=lambda each: (each.df is not None, checks.index(each.check)))
+    clearest = _clearest(lead)
     if planned == 1:
         return clearest.summary
     sizes = [f"{run.layout.size}" for run in runs if run.failures]
@@ -45,6 +42,33 @@ def _failure(runs: Sequence[Run], planned: int) -> str:
         return f"It failed only at size {sizes[0]}. {clearest.summary}"
     which = f"all {planned} sizes" if len(sizes) == planned > 2 else f"sizes {listed(sizes)}"
     return f"It failed at {which}. At {lead.layout.size}: {clearest.summary}"
+
+
+def _clearest(run: Run) -> Result:
+    """Choose the failure whose sentence leads the report."""
+    failures = [result for result in run.closer_look if result.status == "fail"] + run.failures
+    strongest = min(run.failures, key=lambda each: each.p_value or 0).check
+    if any(check.pinpoints and check.name == strongest for check in run.checks):
+        own = [each for each in failures if each.check == strongest]
+        return min(own, key=lambda each: (each.df is not None, *_weakness(each)))
+    # The sentence of a single count or mean states the very thing that failed; that of a whole
+    # table, which has degrees of freedom, only gives an example.
+    checks = [result.check for result in run.results]
+    return min(failures, key=lambda each: (each.df is not None, checks.index(each.check)))
+
+
+def _weakness(result: Result) -> tuple[float, float]:
+    """Order one check's results by p-value, and by statistic where that has underflowed."""
+    return result.p_value or 0, -abs(result.statistic or 0)
+
+
+def _ruled_out(run: Run) -> str:
+    look, sentences = Look(run.layout, run.samples), []
+    for check in run.checks:
+        own = [each for each in run.results if each.check == check.name and each.status == "pass"]
+        if own and (sentence := check.ruled_out(own, look)):
+            sentences.append(f" {sentence}")
+    return "".join(sentences)
 
 
 def _doubt(run: Run, sizes: int) -> str | None:

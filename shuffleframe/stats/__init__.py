@@ -18,7 +18,15 @@ _EXPORTS = {
         "rising_sequences",
         "stirling",
     ],
-    "tables": ["binomials", "cell_scores", "error_bound", "noise_limit", "pearson", "worst_cell"],
+    "tables": [
+        "binomial_scores",
+        "binomials",
+        "cell_scores",
+        "error_bound",
+        "noise_limit",
+        "pearson",
+        "worst_cell",
+    ],
     "tails": [
         "binomial_tails",
         "chi2_tail",

@@ -33,14 +33,14 @@ def pearson(table: Array, rows: Array, columns: Array, samples: int) -> tuple[fl
 def worst_cell(counts: Array, trials: Array | float, chances: Array | float) -> tuple[int, float]:
     """Find the least likely count: its flat index, and its p-value times the number of cells."""
     k, n, p = (each.ravel() for each in np.broadcast_arrays(counts, trials, chances))
-    scores = k if np.ptp(trials) == np.ptp(chances) == 0 else _signed_roots(k, n, p)
+    scores = k if np.ptp(trials) == np.ptp(chances) == 0 else binomial_scores(k, n, p)
     suspects = [int(scores.argmax()), int(scores.argmin())]
     p_values = binomial_tails(k[suspects], n[suspects], p[suspects])
     return suspects[p_values.argmin()], min(1.0, float(p_values.min()) * k.size)
 
 
-def _signed_roots(counts: Array, trials: Array, chances: Array) -> Array:
-    """Return the signed roots of the binomial deviance: near normal even at low counts."""
+def binomial_scores(counts: Array, trials: Array | float, chances: Array | float) -> Array:
+    """Score binomial counts by the signed roots of their deviance: near normal even when low."""
     expected = trials * chances
     half = special.kl_div(counts, expected) + special.kl_div(trials - counts, trials - expected)
     roots: Array = np.sign(counts - expected) * np.sqrt(2 * half.clip(0))
@@ -51,7 +51,7 @@ def cell_scores(table: Array, rows: Array, columns: Array, samples: int) -> Arra
     """Return how far each cell is from fair, in standard deviations."""
     size = rows.sum()
     narrowing = (size - np.minimum.outer(rows, columns)) / (size - 1)
-    scores: Array = _signed_roots(table, *binomials(rows, columns, samples)) / np.sqrt(narrowing)
+    scores: Array = binomial_scores(table, *binomials(rows, columns, samples)) / np.sqrt(narrowing)
     return scores
 
 

@@ -22,6 +22,7 @@ from shuffleframe_plugins.checks.serial import Serial
 from shuffleframe_plugins.checks.successor import Successor
 from shuffleframe_plugins.checks.top_two import EqualRank, TopTwo
 from shuffleframe_plugins.checks.trend import Trend
+from shuffleframe_plugins.checks.two_positions import TwoPositions
 
 
 @sf.hookimpl
@@ -53,6 +54,7 @@ def shuffleframe_checks() -> list[sf.Check | sf.StructuralCheck | LaunchCheck]:
         Neighbours(),
         EqualRank(),
         TopTwo(),
+        TwoPositions(),
         Parity(),
         Serial(),
         SerialOverlap(),

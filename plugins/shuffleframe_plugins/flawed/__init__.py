@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import shuffleframe as sf
 from shuffleframe_plugins.diagnoses.fixes import FIXES
-from shuffleframe_plugins.flawed import generators, loops, mixing
+from shuffleframe_plugins.flawed import generators, loops, mixing, rigs
 
 # Each flaw, and the cause that a diagnosis should give for it.
 ZOO: dict[Callable[..., None], str] = {
@@ -30,7 +30,12 @@ ZOO: dict[Callable[..., None], str] = {
     generators.lcg_low: "weak-generator",
     generators.lcg_high: "weak-generator",
     generators.randu: "weak-generator",
-    loops.top_pair: "",  # rigging is no bug, and has no name
+    # Rigging is no bug, and has no name.
+    loops.top_pair: "",
+    rigs.pocket_pairs: "",
+    rigs.suited: "",
+    rigs.paired_river: "",
+    rigs.hole_card: "",
 }
 _RIGGED = "Remove the code that looks at which cards these are."
 _INTERPRETED = (mixing.coin_sort, mixing.carried_over)
@@ -40,6 +45,7 @@ _BOUNDS: dict[str, tuple[float, float]] = {
     "every": (1, 10**12),
     "excess": (0, 10),
     "riffles": (0, 1000),
+    "share": (0, 1),
     "slots": (1, 2**24),
     "swaps": (0, 10**9),
 }

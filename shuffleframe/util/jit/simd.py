@@ -57,21 +57,32 @@ def _count_true(builder: Any, vectors: Any, flags: Callable[[Any], Any]) -> Any:
     return builder.call(reduce, [builder.zext(_fold(builder, vectors, small(None), add), wide)])
 
 
-@intrinsic
-def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -> Any:
-    """Count the items, in up to 255 vectors from i, that are below their counterparts from j."""
+def _count_compared(items: Any, operator: str) -> Any:
+    """Return the signature and the code that compare vectors from i with their like from j."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         array, *starts, vectors = arguments
 
-        def less(offset: Any) -> Any:
+        def holds(offset: Any) -> Any:
             places = (_at(context, builder, items, array, builder.add(at, offset)) for at in starts)
             compare = builder.icmp_signed if items.dtype.signed else builder.icmp_unsigned
-            return compare("<", *(builder.load(at, align=1) for at in places))
+            return compare(operator, *(builder.load(at, align=1) for at in places))
 
-        return _count_true(builder, vectors, less)
+        return _count_true(builder, vectors, holds)
 
     return numba.int32(items, numba.int64, numba.int64, numba.int64), generate
+
+
+@intrinsic
+def _count_less(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -> Any:
+    """Count the items, in up to 255 vectors from i, that are below their counterparts from j."""
+    return _count_compared(items, "<")
+
+
+@intrinsic
+def _count_same(typing_context: Any, items: Any, i: Any, j: Any, vectors: Any) -> Any:
+    """Count the items, in up to 255 vectors from i, that equal their counterparts from j."""
+    return _count_compared(items, "==")
 
 
 @intrinsic
@@ -172,6 +183,22 @@ def count_above(positions: Array, above: Array) -> None:
         for a in range(size):
             for b in range(a + 1, size):
                 above[a, b] += positions[a, r] < positions[b, r]
+
+
+@kernel
+def count_equal(rows: Array, equal: Array) -> None:
+    """Add to `equal[a, b]`, for a < b, the records in which `rows[a] == rows[b]`."""
+    size, records = rows.shape
+    whole = records - records % LANES
+    for r in range(0, whole, TILE):
+        vectors = min(TILE, whole - r) // LANES
+        for a in range(size):
+            for b in range(a + 1, size):
+                equal[a, b] += _count_same(rows, a * records + r, b * records + r, vectors)
+    for r in range(whole, records):
+        for a in range(size):
+            for b in range(a + 1, size):
+                equal[a, b] += rows[a, r] == rows[b, r]
 
 
 @kernel

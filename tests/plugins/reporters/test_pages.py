@@ -31,7 +31,7 @@ def test_a_page_holds_its_figures_and_every_check_and_fetches_nothing(failed):
     page = rendered(failed)
     sources = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert all(source.startswith("data:") for source in sources)
-    assert sum("svg" in source for source in sources) == 5
+    assert sum("svg" in source for source in sources) == 6
     assert all(f">{each.name}<" in page for each in failed.checks)
 
 
