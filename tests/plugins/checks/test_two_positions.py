@@ -168,7 +168,7 @@ def test_the_rigs_of_the_zoo_are_caught(rig, words):
 def test_a_rig_leads_the_report_when_it_is_the_strongest_failure_and_gets_no_cause():
     report = sf.audit(rigged(DECK, 3, 4, lambda a, b: a // 4 > b // 4, 2, 8192))
     assert next(each.check for each in report.checks if each.status == "fail") != "two-positions"
-    assert report.summary.startswith("The 4th and 5th cards had the")
+    assert report.summary.startswith("The 4th and 5th items had the higher rank first")
     assert not report.diagnosis
 
 
