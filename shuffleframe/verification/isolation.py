@@ -74,7 +74,7 @@ def isolated(job: Callable[..., T], options: Any, among_others: bool = False) ->
                 news = _await(child, _timeout(options), options.progress)
             except KeyboardInterrupt:  # it has its own session, so Ctrl-C did not reach it
                 child.interrupt()
-                news = _await(child, STOPPING, options.progress)
+                news = _await(child, STOPPING, None)
                 if not (isinstance(news, Outcome) and isinstance(news.value, Report)):
                     raise
                 news, among_others = Outcome(replace(news.value, interrupted=True), None), False

@@ -173,7 +173,7 @@ def name_of(item: Any) -> str:
     """Describe an item, without the memory address of Python's default text."""
     kind: Any = type(item)
     mute = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
-    with suppress(Exception):  # its `__str__` may be broken
+    with suppress(Exception, SystemExit):  # its `__str__` may be broken
         if not mute:
             return str(item)
     return text_of(value_of(item))
