@@ -44,9 +44,12 @@ BRIEFLY = {
 
 
 def commands(page):
+    return [shlex.split(line, comments=True) for line in command_lines(page)]
+
+
+def command_lines(page):
     """The arguments of each command that starts a line or a cell of a table."""
-    lines = re.findall(r"(?:^\$ |^ *|^- run: |\| `)shuffleframe ([^`|\n]*)", unfenced(page), re.M)
-    return [shlex.split(line, comments=True) for line in lines]
+    return re.findall(r"(?:^\$ |^ *|^- run: |\| `)shuffleframe ([^`|\n]*)", unfenced(page), re.M)
 
 
 def unfenced(page):
@@ -67,6 +70,13 @@ def test_every_command_and_option_exists(page):
             command = command.get_command(click.Context(group), words.pop(0))
         options = {name for each in command.params for name in each.opts + each.secondary_opts}
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= options
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_are_quoted_as_cmd_needs(page):
+    for line in command_lines(page):
+        unquoted = re.sub(r'"[^"]*"| #.*', "", line)
+        assert not re.search("['^]", unquoted), line
 
 
 @pytest.mark.parametrize(

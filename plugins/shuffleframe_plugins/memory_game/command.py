@@ -44,7 +44,7 @@ def play(shape: str, strategy: str, delay: float, seed: int | None) -> None:
     \b
     Examples:
       shuffleframe play
-      shuffleframe play --shape 6x6 --strategy 'riffle*2'
+      shuffleframe play --shape 6x6 --strategy "riffle*2"
     """
     if not 0 < delay <= MAX_DELAY:
         raise sf.UsageError(f"the delay must be above 0 and at most {MAX_DELAY} seconds")
@@ -56,7 +56,7 @@ def play(shape: str, strategy: str, delay: float, seed: int | None) -> None:
             return pairs_board(rows, columns, strategy, rng)
 
     if find_spec("textual") is None:
-        raise sf.UsageError("the game needs Textual: pip install 'shuffleframe[play]'")
+        raise sf.UsageError('the game needs Textual: pip install "shuffleframe[play]"')
     from shuffleframe_plugins.memory_game.app import MemoryApp, result
 
     with muted():

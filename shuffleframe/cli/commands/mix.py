@@ -30,7 +30,7 @@ def mix(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
     \b
     Examples:
       shuffleframe mix riffle --within 0.1
-      shuffleframe mix 'riffle*2,strip,riffle,cut'
+      shuffleframe mix "riffle*2,strip,riffle,cut"
     """
     from shuffleframe.verification.isolation import isolated
 

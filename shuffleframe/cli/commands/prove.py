@@ -29,7 +29,7 @@ def prove(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
     \b
     Examples:
       shuffleframe prove game.py:shuffle
-      shuffleframe prove 'riffle*3,cut' --size 5
+      shuffleframe prove "riffle*3,cut" --size 5
     """
     from shuffleframe.exact.crashes import crash_report
     from shuffleframe.verification.isolation import isolated

@@ -31,11 +31,11 @@ def verify(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
     \b
     Examples:
       shuffleframe verify game.py:shuffle
-      shuffleframe verify 'riffle*7,cut' --samples 1M --seed 1
+      shuffleframe verify "riffle*7,cut" --samples 1M --seed 1
       shuffleframe verify engine.py:Deck.shuffle --items cards
-      shuffleframe verify 'handins/*/deck.py:out_shuffle' --expect faro-out
+      shuffleframe verify "handins/*/deck.py:out_shuffle" --expect faro-out
       shuffleframe verify game.py:shuffle --time 8h --checkpoint run.npz
-      shuffleframe verify --exec 'node deal.js {size} {count}'
+      shuffleframe verify --exec "node deal.js {size} {count}"
     """
     from shuffleframe.verification.isolation import isolated
     from shuffleframe.verification.many import Grader, expanded

@@ -54,7 +54,7 @@ class Program:
 
     def __post_init__(self) -> None:
         if not (isinstance(self.command, str) and self.command.strip()) or "\0" in self.command:
-            raise UsageError("give the program as a command, as in 'node deal.js {size} {count}'")
+            raise UsageError('give the program as a command, as in "node deal.js {size} {count}"')
 
     def line(self, size: int, count: int) -> str:
         return self.command.replace("{size}", str(size)).replace("{count}", str(count))

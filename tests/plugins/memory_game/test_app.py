@@ -97,7 +97,7 @@ def test_without_textual_it_says_what_to_install(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "textual", None)
     outcome = cli("play")
     assert outcome.status == 2
-    assert "pip install 'shuffleframe[play]'" in outcome.err
+    assert 'pip install "shuffleframe[play]"' in outcome.err
 
 
 def test_every_face_has_a_symbol_of_its_own_and_eight_have_a_colour():
