@@ -36,6 +36,7 @@ _EXPORTS = {
         "Layout",
         "LogFile",
         "Look",
+        "Measure",
         "Mixing",
         "Opening",
         "PluginError",
@@ -57,6 +58,7 @@ _EXPORTS = {
     "exact.mixing.mix": ["mix"],
     "exact.prove": ["prove"],
     "hookspecs": ["hookimpl"],
+    "offered": ["measure"],
     "registry": ["register", "unregister"],
     "report.model": ["Report", "Result"],
     "testing": ["assert_fair"],
@@ -77,6 +79,7 @@ if TYPE_CHECKING:
     from shuffleframe.exact.mixing.mix import mix as mix
     from shuffleframe.exact.prove import prove as prove
     from shuffleframe.hookspecs import hookimpl as hookimpl
+    from shuffleframe.offered import measure as measure
     from shuffleframe.registry import register as register
     from shuffleframe.registry import unregister as unregister
     from shuffleframe.report.model import Report as Report

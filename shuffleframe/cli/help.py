@@ -22,7 +22,14 @@ def heading(title: str) -> Callable[[F], F]:
 
 
 class Command(click.Command):
-    """A command whose `--help` groups its options under their headings."""
+    """A command whose `--help` groups its options under their headings.
+
+    function: does the same from Python.
+    """
+
+    def __init__(self, *args: Any, function: Callable[..., Any] | None = None, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.function = function
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}

@@ -18,6 +18,7 @@ from shuffleframe.contracts.exact import Extreme, Mixing, Proof, Stage
 from shuffleframe.contracts.expectation import Expectation
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
 from shuffleframe.contracts.layout import Layout
+from shuffleframe.contracts.measure import Measure
 from shuffleframe.contracts.reader import Block, Cell, LogFile, Reader, Row, Table
 from shuffleframe.contracts.reporter import Reporter
 from shuffleframe.contracts.strategy import Strategy
@@ -54,6 +55,7 @@ __all__ = [
     "Layout",
     "LogFile",
     "Look",
+    "Measure",
     "Mixing",
     "Opening",
     "PluginError",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from shuffleframe import __version__, registry
-from shuffleframe.contracts import Cause, HeatMap, Histogram, Reporter, UsageError
+from shuffleframe.contracts import Cause, HeatMap, Histogram, Measure, Reporter, UsageError
 from shuffleframe.contracts.exact import Mixing, Proof
 from shuffleframe.report.spec import SpecField
 from shuffleframe.util.files import save
@@ -60,7 +60,7 @@ class Report:
     """The verdict on one subject, and all that it rests on. docs/reports.md lists the fields."""
 
     schema: int = SCHEMA
-    kind: str = ""  # the command that made it: verify, audit, prove or mix
+    kind: str = ""  # the command that made it: verify, audit, prove, mix or measure
     version: str = __version__
     versions: dict[str, str] = field(default_factory=dict)
     platform: str = ""
@@ -89,6 +89,7 @@ class Report:
     total_variation_bounds: list[float] | None = None
     proofs: list[Proof] = field(default_factory=list)
     mixing: Mixing | None = None
+    measures: list[Measure] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if not self.kind:  # made before there was such a field, when only a log had a reading

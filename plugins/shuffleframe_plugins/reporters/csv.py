@@ -21,8 +21,9 @@ class CsvReporter(sf.Reporter):
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
         rows = list(map(_row, reports, wording.short_names(reports)[1]))
+        columns = list(dict.fromkeys(name for row in rows for name in row))
         writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_ALL)
-        writer.writerows([list(rows[0]), *(map(_cell, row.values()) for row in rows)])
+        writer.writerows([columns, *([_cell(row.get(name)) for name in columns] for row in rows)])
         table = text.getvalue()
         # Excel garbles UTF-8 that has no byte order mark. ASCII needs none, which suits scripts.
         return table if table.isascii() else f"\N{BYTE ORDER MARK}{table}"
@@ -48,10 +49,17 @@ def _row(report: sf.Report, name: str) -> dict[str, object]:
         "replay": report.replay,
         "sha256": " ".join(report.sha256.values()),
         "made_by": wording.made_by(report),
+        **{
+            f"{each.name}{suffix}": value
+            for each in report.measures
+            for suffix, value in (("", each.value), ("_fair", each.fair))
+        },
     }
 
 
 def _cell(value: object) -> str:
     """Put a value on one line, with an apostrophe if a spreadsheet would run it as a formula."""
+    if isinstance(value, float):
+        return str(value)
     text = "" if value is None else " ".join(printable(str(value)).split())
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -39,6 +39,8 @@ def badge(report: Report) -> tuple[str, str]:
 
     `mix` without `--within` judges nothing, so its badge says whether the figures are exact.
     """
+    if (report.kind, report.expectation) == ("measure", "none"):
+        return "measured", "skipped"
     mixing = report.mixing
     if not mixing or report.expectation != "none":
         return report.verdict, report.verdict

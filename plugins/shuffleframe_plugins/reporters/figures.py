@@ -94,9 +94,7 @@ def plot(
     The vertical axis is fitted to their heights.
     """
     heights = [each[-1] for each in (*bars, *points)] + [level[0] if level else 0]
-    top = 1.05 * max(heights) or 1
-    levels = [(height / top, label(height)) for height in round_numbers(top, top / 6)]
-    left = round(26 + _width([text for _, text in levels]))
+    top, levels, left = _vertical_axis(heights, label)
     return _svg(
         "level.svg" if level else "histogram.svg",
         left=left,
@@ -112,6 +110,39 @@ def plot(
         upright=upright,
         below=round(20 + 0.8 * _width([text for _, text in ticks])) if upright else 30,
     )
+
+
+def curves(
+    x_axis: str,
+    y_axis: str,
+    ticks: Ticks,
+    lines: Sequence[tuple[Sequence[float], str, str]],
+    label: Callable[[float], str],
+) -> str:
+    """Draw lines, each given as its evenly spaced heights, its colour and its dashes."""
+    top, levels, left = _vertical_axis([height for line in lines for height in line[0]], label)
+    return _svg(
+        "curves.svg",
+        left=left,
+        width=284 - left,
+        lines=[([height / top for height in heights], *style) for heights, *style in lines],
+        levels=levels,
+        ticks=ticks,
+        x_axis=x_axis,
+        y_axis=y_axis,
+        bars=(),
+        points=(),
+        ink=ORANGE,
+        upright=False,
+        below=30,
+    )
+
+
+def _vertical_axis(heights: list[float], label: Callable[[float], str]) -> tuple[float, Ticks, int]:
+    """Fit an axis to some heights: return its top, its ticks, and the room that they need."""
+    top = 1.05 * max(heights) or 1
+    levels = [(height / top, label(height)) for height in round_numbers(top, top / 6)]
+    return top, levels, round(26 + _width([text for _, text in levels]))
 
 
 def side_by_side(heights: Sequence[float]) -> list[Bar]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import shuffleframe as sf
 from shuffleframe.toolkit import percent
-from shuffleframe_plugins.reporters import exact_wording, wording
+from shuffleframe_plugins.reporters import exact_wording, measures, wording
 from shuffleframe_plugins.reporters.templating import render_template
 
 
@@ -20,6 +20,8 @@ class HtmlReporter(sf.Reporter):
         return _report(report, "page.html")
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
+        if measures.are_all(reports):
+            return _page("measure_index.html", reports=reports, measures=measures)
         from shuffleframe_plugins.reporters import figures
 
         maps = [
@@ -40,6 +42,8 @@ class NotebookReporter(sf.Reporter):
 
 
 def _report(report: sf.Report, frame: str) -> str:
+    if report.kind == "measure":
+        return _page("measure.html", report=report, frame=frame, measures=measures)
     if report.kind in exact_wording.KINDS:
         from shuffleframe_plugins.reporters import exact_figures
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import shuffleframe as sf
 from shuffleframe.toolkit import printable
-from shuffleframe_plugins.reporters import exact_wording, wording
+from shuffleframe_plugins.reporters import exact_wording, measures, wording
 
 _SPECIAL = re.compile(
     r"""
@@ -30,6 +30,8 @@ class MarkdownReporter(sf.Reporter):
 
     def render_index(self, reports: Sequence[sf.Report]) -> str:
         pattern, names = wording.short_names(reports)
+        if measures.are_all(reports):
+            return _table(measures.comparison(reports, names)) + "\n"
         rows = [
             [name, exact_wording.badge(each)[0], wording.index_summary(each), wording.scope(each)]
             for name, each in zip(names, reports, strict=True)
@@ -54,6 +56,8 @@ def _report(report: sf.Report) -> Iterator[str]:
             yield f"{_text(name.capitalize())}:\n\n{_code(detail)}"
     if report.mixing:
         yield _table(exact_wording.stages_table(report.mixing))
+    elif report.kind == "measure":
+        yield _table(measures.table(report))
     elif report.kind == "prove":
         if exact_wording.has_sizes_table(report):
             yield _table(exact_wording.sizes_table(report))

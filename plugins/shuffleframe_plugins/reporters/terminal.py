@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import shuffleframe as sf
 from shuffleframe.toolkit import abridged, pluralize, printable
-from shuffleframe_plugins.reporters import exact_wording, wording
+from shuffleframe_plugins.reporters import exact_wording, measures, wording
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -77,6 +78,9 @@ def _report(report: sf.Report) -> Iterator[RenderableType]:
 
 def _blocks(report: sf.Report) -> Iterator[RenderableType]:
     yield _text(report.summary, "bold")
+    if report.measures:
+        yield _figures(measures.table(report))
+        yield _figures(measures.sparklines(report, sys.stdout.encoding or ""))
     for rank, cause in enumerate(report.diagnosis):
         named = _text(f"{wording.cause_label(report, rank)}: {cause.cause}. ", "bold yellow")
         yield (
@@ -116,6 +120,16 @@ def _table(*headings: str) -> Table:
     return table
 
 
+def _figures(rows: list[list[str]]) -> Table:
+    """Make a table whose first row holds headings, and first column names."""
+    table = _table(rows[0][0])
+    for heading in rows[0][1:]:
+        table.add_column(_text(heading), justify="right", overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*map(_text, row))
+    return table
+
+
 def _statistics(results: list[Result], sizes: bool) -> Table:
     first = ["check", "size"] if sizes else ["check"]
     table = _table(*first, "result", "statistic", "df", "p-value", "fails below")
@@ -147,6 +161,8 @@ def _structure(report: sf.Report) -> Text:
 def _index(reports: Sequence[sf.Report]) -> Table:
     table = _table("subject", "verdict", "meaning")
     pattern, names = wording.short_names(reports)
+    if measures.are_all(reports):
+        return _figures(measures.comparison(reports, names))
     if pattern:
         table.title, table.title_justify = _text(pattern, "bold"), "left"
     for name, report in zip(names, reports, strict=True):

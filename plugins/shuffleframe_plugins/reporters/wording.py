@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from shuffleframe.toolkit import UNPREDICTABLE, listed, pluralize
-from shuffleframe_plugins.reporters import exact_wording
+from shuffleframe_plugins.reporters import exact_wording, measures
 
 if TYPE_CHECKING:
     from shuffleframe import Report, Result
@@ -19,6 +19,8 @@ def headline(report: Report) -> str:
     """Give the verdict in a few words."""
     if report.kind in exact_wording.KINDS:
         return exact_wording.headline(report)
+    if report.kind == "measure":
+        return measures.headline(report)
     exact = [each.status for each in report.checks if each.name == "reference"]
     if "fail" in exact:
         return "not the expected order"
@@ -97,6 +99,8 @@ def scope(report: Report) -> str:
     """Say what was run."""
     if report.kind in exact_wording.KINDS:
         return exact_wording.scope(report)
+    if report.kind == "measure":
+        return measures.scope(report)
     if report.kind == "audit":
         return pluralize(report.samples, "record")
     sizes = report.sizes
