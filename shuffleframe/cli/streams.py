@@ -27,8 +27,7 @@ def prepare() -> None:
     if sys.platform == "win32":
         from shuffleframe.util.windows import prepare_console
 
-        prepare_console(1)
-        prepare_console(2)
+        prepare_console()
 
 
 def is_closed_pipe(error: Exception) -> bool:

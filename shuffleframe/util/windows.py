@@ -1,20 +1,24 @@
-"""The calls to Windows that Python's own library lacks. Import this only on Windows."""
+"""The calls to Windows that Python's own library lacks."""
 
 import ctypes
 import struct
 import sys
 from ctypes.wintypes import DWORD, HANDLE
-
-assert sys.platform == "win32"  # which tells mypy to skip the rest elsewhere
+from typing import Any
 
 CREATE_SUSPENDED = 0x4
 _PROTECT_FROM_CLOSE = 0x2
 _VIRTUAL_TERMINAL = 0x4
+_STANDARD_OUTPUT, _STANDARD_ERROR = -11, -12
 _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
 _SYNCHRONIZE, _ALL_ACCESS, _FOR_EVER = 0x100000, 0x1FFFFF, -1
 
-_kernel = ctypes.WinDLL("kernel32")  # our own copy, since we set its result types
-_kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
+_kernel: Any
+_ntdll: Any
+if sys.platform == "win32":
+    _kernel, _ntdll = ctypes.WinDLL("kernel32"), ctypes.WinDLL("ntdll")
+    for function in _kernel.CreateJobObjectW, _kernel.GetStdHandle, _kernel.OpenProcess:
+        function.restype = HANDLE
 
 
 class Job:
@@ -30,7 +34,7 @@ class Job:
         _kernel.SetInformationJobObject(self._handle, _EXTENDED_LIMITS, limits, len(limits))
         process = HANDLE(_kernel.OpenProcess(_ALL_ACCESS, False, pid))
         _kernel.AssignProcessToJobObject(self._handle, process)
-        ctypes.windll.ntdll.NtResumeProcess(process)
+        _ntdll.NtResumeProcess(process)
         _kernel.CloseHandle(process)
 
     def close(self) -> None:
@@ -44,14 +48,13 @@ def await_exit(pid: int) -> None:
     _kernel.CloseHandle(process)
 
 
-def prepare_console(descriptor: int) -> None:
-    """If a stream is a console, let it show colours, and keep its handle open for good.
+def prepare_console() -> None:
+    """If our output goes to a console, let that show colours, and keep its handle open for good.
 
-    `os.dup2` would close that handle, while click goes on writing to it.
+    `os.dup2` would close the handle, while click goes on writing to it.
     """
-    import msvcrt
-
-    handle, mode = HANDLE(msvcrt.get_osfhandle(descriptor)), DWORD()
-    if _kernel.GetConsoleMode(handle, ctypes.byref(mode)):
-        _kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL)
-        _kernel.SetHandleInformation(handle, _PROTECT_FROM_CLOSE, _PROTECT_FROM_CLOSE)
+    for stream in _STANDARD_OUTPUT, _STANDARD_ERROR:
+        handle, mode = HANDLE(_kernel.GetStdHandle(stream)), DWORD()
+        if _kernel.GetConsoleMode(handle, ctypes.byref(mode)):
+            _kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL)
+            _kernel.SetHandleInformation(handle, _PROTECT_FROM_CLOSE, _PROTECT_FROM_CLOSE)
