@@ -91,10 +91,15 @@ class LogFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         with self.text() as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
-                if len(line) > MAX_LINE:
-                    raise too_long(number)
-                yield number, line
+            yield from numbered_lines(file)
+
+
+def numbered_lines(text: IO[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line with its number, and refuse one that is too long before it is all read."""
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise too_long(number)
+        yield number, line
 
 
 def too_long(line: int) -> UsageError:

@@ -1,6 +1,7 @@
 """The one reader of lists of items: what `--pack` and `--start` take, in every command."""
 
 import csv
+import operator
 import os
 import re
 import zlib
@@ -12,8 +13,9 @@ from typing import Any
 from shuffleframe import registry
 from shuffleframe.cards.card import JOKER, Card, factory_order
 from shuffleframe.contracts import UsageError
-from shuffleframe.contracts.reader import Block, LogFile
+from shuffleframe.contracts.reader import Block, LogFile, numbered_lines
 from shuffleframe.items.spelling import (
+    MAX_ITEMS,
     fold,
     is_standard,
     kind_of,
@@ -25,18 +27,19 @@ from shuffleframe.items.spelling import (
     split_plain,
     split_words,
 )
+from shuffleframe.items.streams import EndlessError, Meter
 from shuffleframe.loading import attribute, borrowed
 from shuffleframe.util.text import abridged, describe, listed
 from shuffleframe.util.values import require_int
 
 Pack = str | os.PathLike[str] | Iterable[Any]  # a name, a file, some text, or the items themselves
 
-MAX_PACK = 2**22
+MAX_PACK = MAX_ITEMS
 MAX_START = 2**24
 DECK_LINES = 200  # more than a card game's deck list has
 
 _RANGE = re.compile(r"\s*(\d{1,18})(?:-|\.\.)(\d{1,18})\s*")
-_COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*[x*,;|\t]\s*|\s+)(?!of )(?P<name>\S.*)", re.I)
+_COUNT_FIRST = re.compile(r"(?P<count>\d{1,7})(?:\s*+[x*,;|]\s*+|\s++)(?!of )(?P<name>\S.*)", re.I)
 _COUNT_LAST = re.compile(
     r"(?P<name>.*?\S)(?:\s+[x*]\s?|\s?[,;|\t:]\s?)(?P<count>\d{1,7})(?:\.0)?", re.I
 )
@@ -74,9 +77,10 @@ def read_pack(pack: Pack, option: str = "the pack") -> tuple[Any, ...]:
     elif isinstance(pack, str | os.PathLike):
         first: dict[int | str, Hashable] = {}  # an item keeps its first spelling
         names = _names(pack, option, MAX_PACK, keep_names=False)
+        _check_size(len(names), option, MAX_PACK)
         items = [first.setdefault(normalize_caseless(name), parse_item(name)) for name in names]
     elif isinstance(pack, Iterable):
-        items = list(pack)
+        items = _listed(pack, MAX_PACK)
     else:
         raise UsageError(f"{option} must be a name, a file or some items, not {pack!r:.80}")
     _check_size(len(items), option, MAX_PACK)
@@ -95,11 +99,12 @@ def read_start(start: Pack) -> list[Any]:
         if os.path.exists(start):  # noqa: PTH110 (pathlib raises on a long list of items)
             start = Path(start)  # even if a pack has the same name
         names = _names(start, "the start", MAX_START, keep_names=True)
+        _check_size(len(names), "the start", MAX_START)
         if garbled := next(filter(_UNDECODED.search, names), None):
             raise UsageError(f"cannot read {garbled[:80]} in the start: save it as UTF-8 text")
         items = [each if isinstance(each := normalize_item(name), int) else name for name in names]
     elif items is None:
-        items = list(start)  # type: ignore[arg-type]
+        items = _listed(start, MAX_START)  # type: ignore[arg-type]
     _check_size(len(items), "the start", MAX_START)
     return items
 
@@ -115,6 +120,13 @@ def _check_size(count: int, option: str, most: int) -> None:
     if not 2 <= count <= most:
         found = "more" if count > most else count
         raise UsageError(f"{option} must have from 2 to {most:,} items, not {found}")
+
+
+def _listed(items: Iterable[Any], most: int) -> list[Any]:
+    """List one more than the most items allowed, if there are so many. They may never end."""
+    length = operator.length_hint(items)
+    meter = Meter(max(length if length <= most else 0, MAX_PACK))
+    return list(map(meter.count, islice(items, most + 1)))
 
 
 def _is_plain(name: str) -> bool:
@@ -138,7 +150,9 @@ def _imported(listing: Pack, most: int) -> list[Any] | None:
         try:
             # An Enum of cards can be called, but is meant to be listed.
             items = found if hasattr(type(found), "__iter__") or not callable(found) else found()
-            return list(islice(items, most + 1))
+            return _listed(items, most)
+        except EndlessError as error:
+            raise UsageError(f"cannot list {text}: {error}") from None
         except (Exception, SystemExit) as error:
             raise UsageError(f"cannot list {text}: {describe(error)}") from None
 
@@ -174,7 +188,10 @@ def _names(listing: str | os.PathLike[str], option: str, most: int, keep_names: 
 def _from_lines(lines: list[str], most: int, keep_names: bool) -> list[str]:
     """Read a range, rows of numbers or cards, one line of labels, a deck list, or a name a line."""
     if len(lines) == 1 and (ends := _RANGE.fullmatch(lines[0])):
-        return list(map(str, range(int(ends[1]), int(ends[2]) + 1)[: most + 1]))
+        numbers = range(int(ends[1]), int(ends[2]) + 1)
+        if len(numbers) > most:
+            raise UsageError(f"{lines[0]} has more items than the limit of {most:,}")
+        return list(map(str, numbers))
     words = [word for line in lines for word in split_words(line)] if keep_names else []
     if len(words) > 1:
         if all(map(_is_plain, words)):
@@ -215,6 +232,7 @@ def _labels(line: str) -> list[str]:
     """Split a line at its tabs, semicolons, bars or commas; failing those, at its spaces."""
     separator = _separator(line)
     if '"' in line and not line.startswith(("[", "(", "{")):
+        csv.field_size_limit(max(csv.field_size_limit(), len(line)))
         (names,) = csv.reader([line], delimiter=separator or " ", skipinitialspace=True)
     else:
         names = split_labels(line, separator)
@@ -226,7 +244,7 @@ def _lines(path: Path) -> Iterator[str]:
     file = LogFile(path)
     if not path.is_file():  # a pipe, which can be read only once
         with path.open(encoding="utf-8-sig") as pipe:
-            yield from pipe
+            yield from (line for _, line in numbered_lines(pipe))
     elif file.suffix in (".json", ".npy", ".xlsx"):
         yield from _rows(file)
     elif "\0" in file.opening():

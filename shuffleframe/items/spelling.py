@@ -5,16 +5,20 @@ import functools
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable
+from itertools import islice
 from typing import Any
 
 from shuffleframe.cards.card import JOKER, Card, Rank, Suit, factory_order
+from shuffleframe.errors import UsageError
 from shuffleframe.util.text import text_of
 
+MAX_ITEMS = 2**22  # in a pack, a pool or a record
 CARDS = tuple(map(str, factory_order()))
 CARD_PLACES: dict[Hashable, int] = {card: place for place, card in enumerate(CARDS)}
 HOLES = {"undefined", "null", "nan", "none", "nil"}  # what a shuffle that overran leaves behind
 SEPARATORS = " \t\r\n,;|[](){}'\""
 
+_MOST_PARTS = MAX_ITEMS + 2  # with an empty one outside each bracket
 _CARD_OBJECTS = {str(card): card for card in (*factory_order(), JOKER)}
 _WORD = re.compile(f"[^{re.escape(SEPARATORS)}]+")
 _NUMBER = re.compile(r"(?:np\.\w+\()?\+?(-?\d{1,30})(?:\.0*)?\)?")
@@ -25,7 +29,8 @@ _SUIT_FIRST = re.compile(r"(?P<suit>[♣♦♥♠♧♢♡♤])[\ufe0e\ufe0f]?(?
 _RUN = re.compile(f"(?:{_CARD.pattern})++")
 _SUITS = re.compile(r"\.".join(["([2-9tjqka]{0,13})"] * 4))  # a hand as bridge players write it
 _BETWEEN = re.compile(r"[\s,;|/+:\[\]{}'\"]+|(?<=\w)[-\u2013](?=\w)|\s[-\u2013]\s|^\(|\)$")
-_QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"([^"]*)\"""")
+_QUOTED = re.compile(r"""(?<!\\)'((?:[^'\\]|\\.)*+)'|"([^"]*)\"""")
+_STRETCH = re.compile(r"[\0-\x7f]*+[^\0-\x7f]{0,256}")
 _RANK_WORDS = {word: rank for rank in Rank for word in (rank.name.lower(), str(rank).lower())}
 _RANK_WORDS["t"] = Rank(10)
 _SUIT_WORDS = {word: suit for suit in Suit for word in (suit.name.lower(), suit.value.lower())}
@@ -34,7 +39,10 @@ _NOTHING = frozenset(["", "nan", "na", "n/a", "#n/a", "null", "-", "?"])
 
 def fold(text: str) -> str:
     """Remove the differences of case, spacing and Unicode form that people do not see."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    # In stretches, since a run of accents takes time with the square of its length.
+    stretches = _STRETCH.findall(text) if len(text) > 256 else [text]
+    normal = "".join([unicodedata.normalize("NFKC", each) for each in stretches])
+    return " ".join(normal.casefold().split())
 
 
 @functools.lru_cache(2**16)
@@ -127,12 +135,12 @@ def split_words(line: str) -> list[str]:
 def split_plain(cell: str) -> list[str]:
     """Split numbers or cards that have anything between them. Cards may run together."""
     items = []
-    for word in filter(None, _BETWEEN.split(cell.strip())):
+    for word in filter(None, _within_limit(_BETWEEN.split(cell.strip(), _MOST_PARTS))):
         lower = word.lower()
         if lower.isdigit():
             items.append(word)
         elif _RUN.fullmatch(lower):
-            items += _CARD.findall(lower)
+            items += _within_limit(each[0] for each in _CARD.finditer(lower))
         elif (hand := _SUITS.fullmatch(lower)) and len(lower) > 12:
             suits = zip(hand.groups(), "shdc", strict=True)
             items += [rank + suit for ranks, suit in suits for rank in ranks]
@@ -147,5 +155,13 @@ def split_labels(cell: str, separator: str | None) -> list[str]:
     if cell[:1] + cell[-1:] in ("[]", "()", "{}"):
         cell = cell[1:-1].strip()
         if cell[:1] in ("'", '"'):
-            return ["".join(each) for each in _QUOTED.findall(cell)]
-    return cell.split(separator)
+            return _within_limit("".join(each.groups("")) for each in _QUOTED.finditer(cell))
+    return _within_limit(cell.split(separator, _MOST_PARTS))
+
+
+def _within_limit(parts: Iterable[str]) -> list[str]:
+    """List the parts of a text, or raise UsageError as soon as there are too many."""
+    listed = list(islice(parts, _MOST_PARTS + 1))
+    if len(listed) > _MOST_PARTS:
+        raise UsageError(f"a line has more items than the limit of {MAX_ITEMS:,}")
+    return listed

@@ -14,9 +14,9 @@ PIECE_ITEMS = 2**20
 
 def check_shape(shape: tuple[int, ...], dtype: np.dtype[np.generic]) -> None:
     """Raise UsageError for an array that cannot be a log."""
-    if dtype.kind not in "iufUS":
+    if dtype.kind not in "iufUS" or not dtype.itemsize:
         raise UsageError(f"it holds values of type {dtype}, not numbers or strings")
-    if not 1 <= len(shape) <= 3 or 0 in shape:
+    if not 1 <= len(shape) <= 3 or min(shape) < 1:
         raise UsageError(f"its shape is {shape}; it needs a row for each record")
 
 

@@ -18,7 +18,7 @@ from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import LogFile, Row, Table
 from shuffleframe.items.spelling import fold
 from shuffleframe.logs.arrays import array_rows, check_shape
-from shuffleframe.logs.options import LogOptions
+from shuffleframe.logs.options import MAX_POOL, LogOptions
 from shuffleframe.logs.traps.counts import check_mapping, check_object
 from shuffleframe.report.provenance import digest
 from shuffleframe.util.text import abridged, listed, unknown
@@ -104,7 +104,7 @@ def _in_memory(log: Any) -> Table:
             return Table(lambda: array_rows(np.atleast_2d(array)), names=names, unit="row")
         log = array
     try:
-        records = [each if _is_item(each) else list(each) for each in log]
+        records = [each if _is_item(each) else list(islice(each, MAX_POOL + 1)) for each in log]
     except TypeError:
         raise UsageError(f"give a path or an array of records, not {log!r:.60}") from None
     if all(map(_is_item, islice(records, 100))) and len(set(map(str, records))) == len(records):

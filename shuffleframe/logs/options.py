@@ -7,11 +7,12 @@ from typing import Any
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.items.lists import PACKS, Pack
+from shuffleframe.items.spelling import MAX_ITEMS
 from shuffleframe.util.options import Heading, option
 from shuffleframe.util.text import unknown
 from shuffleframe.util.values import count, require_int
 
-MAX_POOL = 2**22
+MAX_POOL = MAX_ITEMS
 DATE_ORDERS = ("dmy", "mdy")
 
 

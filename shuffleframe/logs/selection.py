@@ -32,7 +32,7 @@ Condition = Callable[[Sequence[Cell]], bool]
 
 def span(records: str | None) -> tuple[int, int]:
     """Read the first and last record wanted, from A:B, A: or :B."""
-    found = re.fullmatch(r"\s*(\d{0,18})\s*[:-]\s*(\d{0,18})\s*", records or ":")
+    found = re.fullmatch(r"\s*+(\d{0,18})\s*+[:-]\s*+(\d{0,18})\s*", records or ":")
     first, last = (int(found[1] or 1), int(found[2] or NO_END)) if found else (0, 0)
     if not 1 <= first <= last:
         raise UsageError(f"--records takes FIRST:LAST, from 1, as in 580:1170; not {records!r}")

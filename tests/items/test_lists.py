@@ -1,4 +1,5 @@
 import gzip
+import itertools
 from collections import Counter
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.cards.card import JOKER
+from shuffleframe.items import lists, streams
 from shuffleframe.items.lists import PACKS, items_of, read_pack, read_start, shoe
 from shuffleframe.items.spelling import normalize_item, spell
 
@@ -160,3 +162,14 @@ def test_a_start_and_a_pack_take_the_same_things(write, listing, names):
 )
 def test_code_is_handed_its_names_whole(write, text, items):
     assert read_start(write("start.txt", text)) == items
+
+
+@pytest.mark.parametrize("read", [lists.read_pack, lists.read_start])
+def test_a_vast_range_and_an_endless_list_are_refused_unlisted(monkeypatch, read):
+    with pytest.raises(sf.UsageError, match="more items than the limit"):
+        read("1-999999999999")
+    monkeypatch.setattr(lists, "MAX_PACK", 100)
+    monkeypatch.setattr(streams, "MAX_STREAM", 100)
+    with pytest.raises(sf.UsageError, match=r"not more|may never end"):
+        read(endless := itertools.count())
+    assert next(endless) == 101

@@ -12,9 +12,15 @@ from typing import IO, Any
 import shuffleframe as sf
 from shuffleframe import Cell, LogFile, Row, Table
 from shuffleframe.toolkit import MAX_LINE
+from shuffleframe_plugins.readers import limits
 
 MAX_DEPTH = 32
+MAX_DIGITS = 4300  # as many as Python reads
+MAX_NAME = 2**12  # characters in the keys that lead to a list or an object
 _TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH} levels"
+_TOO_LONG = "it holds a number that is too long"
+_LONG = re.compile(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}")
+_VAST = re.compile(r"[eE][-+]?[0-9]{18}")  # an exponent that Decimal may not take
 
 Values = Callable[[], Iterator[tuple[int, Any]]]  # each record, or a ValueError, with its number
 
@@ -47,30 +53,60 @@ def _is_json_lines(file: LogFile) -> bool:
 
 def _lines(file: LogFile) -> Iterator[tuple[int, Any]]:
     for number, line in file.lines():
+        limits.check_width(line, ",", number)
         try:
             if line.strip() and not line.startswith(("#", "//", "```")):
                 yield number, json.loads(line)
         except json.JSONDecodeError as error:
             yield number, ValueError(f"it is not JSON ({error.msg}, column {error.pos + 1:,})")
         except ValueError:
-            yield number, ValueError("it holds a number that is too long")
+            yield number, ValueError(_TOO_LONG)
         except RecursionError:
             raise sf.UsageError(f"line {number:,}: {_TOO_DEEP}") from None
 
 
 class _Utf8:
-    """A byte stream for ijson that counts lines, to say roughly where a document breaks."""
+    """A byte stream for ijson that counts lines, to say roughly where a document breaks.
+
+    It keeps from ijson a long number, which would crash it, and gives it a long string in one
+    piece, since it scans an unfinished one again with each.
+    """
 
     def __init__(self, text: IO[str]) -> None:
-        self._text, self.line, self._run = text, 0, 0
+        self._text, self.line = text, 0
+        self._in_string = False
+        self._number = ""  # as much of one as the last piece ended with
 
     def read(self, size: int) -> bytes:
         piece = self._text.readline(size)
+        is_plain = piece.endswith("\n") and len(piece) <= MAX_DIGITS and not _VAST.search(piece)
+        if self._in_string or self._number or not is_plain:
+            piece = self._followed(piece, size)
         self.line += piece.endswith("\n")
-        self._run = 0 if "," in piece else self._run + len(piece)
-        if self._run > MAX_LINE:
-            raise sf.UsageError(f"a value is longer than the limit of {MAX_LINE:,} characters")
         return piece.encode()
+
+    def _followed(self, piece: str, size: int) -> str:
+        """Note where strings open and close in a piece, and add to it if it lies within one."""
+        pieces, length = [], 0
+        while piece:
+            if (len(piece) - len(piece.rstrip("\\"))) % 2:  # keep an escape whole
+                piece += self._text.read(1)
+            pieces.append(piece)
+            parts = piece.replace("\\\\", "").replace('\\"', "").split('"')
+            if not self._in_string or len(parts) > 1 or piece.endswith("\n"):
+                self._check_numbers('"'.join(parts[self._in_string :: 2]))
+                self._in_string ^= len(parts) % 2 == 0
+                break
+            if (length := length + len(piece)) > MAX_LINE:
+                raise sf.UsageError(f"a value is longer than the limit of {MAX_LINE:,} characters")
+            piece = self._text.readline(size)
+        return "".join(pieces)
+
+    def _check_numbers(self, unquoted: str) -> None:
+        text = self._number + unquoted
+        if _LONG.search(text) or _VAST.search(text):
+            raise sf.UsageError(f"line {self.line + 1:,}: {_TOO_LONG}")
+        self._number = text[len(text.rstrip("0123456789.eE+-")) :][-MAX_DIGITS - 1 :]
 
 
 @contextmanager
@@ -91,24 +127,54 @@ def _lists(file: LogFile) -> dict[str, int]:
     import ijson
 
     lengths: Counter[str] = Counter()
-    keys: list[str] = []
-    depth = 0  # within a list
+    keys: list[str] = []  # of the objects that are open, outside any list
     with _document(file) as source:
-        for event, value in ijson.basic_parse(source, buf_size=2**14):
-            opens, closes = event.startswith("start"), event.startswith("end")
-            if depth == 1 and not closes:
-                lengths[".".join(keys)] += 1
-            if depth or event == "start_array":
-                depth += opens - closes
-            elif event == "map_key":
+        events = ijson.basic_parse(source, buf_size=2**14)
+        for event, value in events:
+            if event == "map_key":
                 keys[-1] = value
-            elif opens or closes:
-                keys = [*keys, ""] if opens else keys[:-1]
-            if depth + len(keys) > MAX_DEPTH:
-                raise sf.UsageError(_TOO_DEEP)
+            elif event == "start_map":
+                _check_nesting(len(keys) + 1, ".".join(keys))
+                keys.append("")
+            elif event == "end_map":
+                keys.pop()
+            elif event == "start_array":
+                _check_nesting(len(keys) + 1, path := ".".join(keys))
+                if length := _length(events, len(keys) + 1, outermost=True):
+                    lengths[path] += length
     if len(lengths) > 100:
         raise sf.UsageError("it holds over 100 lists under keys; put the records in one list")
     return lengths
+
+
+def _length(events: Iterator[tuple[str, Any]], depth: int, outermost: bool = False) -> int:
+    """Read to the end of the list or object that has just opened, and count its values.
+
+    An outermost list may hold any number of records, unless it is itself one: a list of numbers.
+    """
+    length, most, key = 0, limits.MAX_ITEMS + limits.SPARE, ""
+    for event, value in events:
+        if event == "map_key":
+            key = value
+            continue
+        if event in ("end_array", "end_map"):
+            break
+        if event in ("start_array", "start_map"):
+            _check_nesting(depth + 1, key)
+            _length(events, depth + 1)
+        if length == 0:
+            outermost = outermost and not isinstance(value, int)
+        if (length := length + 1) > most and not outermost:
+            raise limits.too_wide("a list")
+    return length
+
+
+def _check_nesting(depth: int, name: str) -> None:
+    """Refuse a list or an object that lies too deep, or whose name each part would repeat."""
+    if depth > MAX_DEPTH:
+        raise sf.UsageError(_TOO_DEEP)
+    if len(name) > MAX_NAME:
+        raise sf.UsageError(f"a key is longer than the limit of {MAX_NAME:,} characters")
 
 
 def _elements(file: LogFile, path: str) -> Iterator[tuple[int, Any]]:
@@ -118,7 +184,7 @@ def _elements(file: LogFile, path: str) -> Iterator[tuple[int, Any]]:
         values = enumerate(ijson.items(source, f"{path}.item" if path else "item"), 1)
         for number, value in values:
             if number == 1 and isinstance(value, int):  # a flat list of numbers is one record
-                value = [value, *(each for _, each in islice(values, MAX_LINE // 2))]
+                value = [value, *(each for _, each in values)]
             yield number, value
 
 
@@ -147,8 +213,7 @@ def _table(values: Values, unit: str = "line", title: str = "", length: int = 0)
 
 
 def _fields(record: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Cell]]:
-    if depth > MAX_DEPTH:
-        raise sf.UsageError(_TOO_DEEP)
+    _check_nesting(depth, prefix)
     for key, value in record.items():
         if isinstance(value, list) and value and _holds_a_hand(value[0]):
             value = {str(place): hand for place, hand in enumerate(value, 1)}

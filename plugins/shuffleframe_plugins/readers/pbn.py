@@ -13,6 +13,7 @@ from shuffleframe import Cell, LogFile, Row, Table
 TAGS = ("Board", "Date", "Event", "Site", "Room", "Stage", "Round", "Section", "Table")
 SEATS = ("North", "East", "South", "West")
 PACK = frozenset(rank + suit for rank in "AKQJT98765432" for suit in "SHDC")
+LONGEST_DEAL = 1000  # characters
 
 _TOKEN = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*+)"\s*\]|(\{)|;|(\[\s*(?i:deal)\b)')
 
@@ -84,6 +85,8 @@ def _rows(file: LogFile) -> Iterator[Row]:
 
 def _hands(deal: str) -> list[tuple[str, ...]]:
     """Return the cards of North, East, South and West, whichever of them is written first."""
+    if len(deal) > LONGEST_DEAL:
+        raise ValueError("the deal is far too long for 52 cards")
     first, _, rest = deal.upper().replace("10", "T").strip().partition(":")
     if not (first.strip("NESW?-") or rest.strip(" .-?")):
         raise ValueError("the deal is an empty placeholder")

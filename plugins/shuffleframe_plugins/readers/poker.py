@@ -9,8 +9,9 @@ from collections.abc import Iterator
 
 import shuffleframe as sf
 from shuffleframe import LogFile, Row, Table
+from shuffleframe_plugins.readers import limits
 
-_HAND = re.compile(r".{0,40}?\b(?:Hand|Game)(?: No)?\s*[#:]?\s*([A-Z]{0,3}\d{5,}[\d-]*)", re.I)
+_HAND = re.compile(r".{0,40}?\b(?:Hand|Game)(?: No)?\s*+[#:]?\s*+([A-Z]{0,3}\d{5,}[\d-]*)", re.I)
 _DEALT = re.compile(r"^Dealt to (.{1,60}?):? \[([^\]]*)\]", re.MULTILINE)
 
 
@@ -36,4 +37,5 @@ def _rows(file: LogFile) -> Iterator[Row]:
             hand, dealt = re.sub(r"\D", "", found[1]), False
         elif not dealt and (found := _DEALT.match(line)):
             dealt = True
-            yield Row(number, [hand, found[1], tuple(found[2].replace(",", " ").split())])
+            limits.check_width(cards := found[2].replace(",", " "), " ", number)
+            yield Row(number, [hand, found[1], tuple(cards.split())])

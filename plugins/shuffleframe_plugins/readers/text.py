@@ -10,7 +10,7 @@ from itertools import islice
 import shuffleframe as sf
 from shuffleframe import Block, LogFile, Row, Table
 from shuffleframe.toolkit import MAX_LINE, too_long
-from shuffleframe_plugins.readers import bulk
+from shuffleframe_plugins.readers import bulk, limits
 
 DELIMITERS = "\t;,|"  # where several fit, the first parts the columns and the others lie in cells
 WHOLE_LINE = "\n"
@@ -20,12 +20,13 @@ WRAPPED = 64  # the most lines that a quoted cell or a list may run over
 
 _COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$|\(\d+ rows?(?: affected)?\)$)")
 _LIST = re.compile(r"\s*[\[({][^\[\]]*[\])}],?\s*")
-_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"[^"]*\"""")
-_PAIR = re.compile(r"\w*\(([^(),]+),([^(),]+)\)")  # ('A', 'Spades'), or Card(rank=1, suit='S')
+_STRING = re.compile(r"""(?<!\\)'(?:[^'\\]|\\.)*+'|"[^"]*\"""")
+_PAIR = re.compile(r"\(([^(),]+),([^(),]+)\)")  # ('A', 'Spades'), or Card(rank=1, suit='S')
+_KEY_OR_QUOTE = re.compile(r"""\b\w++=|['"]""")
 _ENCLOSED = re.compile(r'"[^"]*"|\[[^\[\]]*\]')
 _WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S[^\s\[]*)')
 _MILLISECONDS = re.compile(r"(?<=:\d\d:\d\d),\d{3}(?=\]? \D)")  # as Python's logging writes them
-_LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*)'|"([^"]*)")\)?|([^\s,][^,]*)""")
+_LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*+)'|"([^"]*)")\)?|([^\s,][^,]*)""")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -116,8 +117,17 @@ def _split_lines(piece: str, first: int, delimiter: str) -> Iterator[Row]:
         if _is_open(line):
             line, span = _unwrapped(lines, at, delimiter)
         if line and not _COMMENT.match(line):
+            if len(line) > BULK:
+                limits.check_width(line, _splits_at(line, delimiter), first + at)
             yield Row(first + at, _cells(line, delimiter))
         at += span
+
+
+def _splits_at(line: str, delimiter: str) -> str:
+    """Return what parts a line's items: in a list, that need not be the file's delimiter."""
+    if line.lstrip().startswith(("[", "(", "{")) and line.rstrip(", \t").endswith(("]", ")", "}")):
+        return "," if "," in line else " "
+    return delimiter
 
 
 def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
@@ -125,7 +135,8 @@ def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
     line = lines[at]
     if line.count('"') % 2:
         rest = re.compile(rf'(?:[^"]|"")*+"(?:{re.escape(delimiter)}|\s*$)')
-        opens = re.search(rf'(?:^|{re.escape(delimiter)}) *"(?:[^"]|"")*+$', line)
+        before = " " if delimiter == " " else f"{re.escape(delimiter)} *+"
+        opens = re.search(rf'(?:^ *+|{before})"(?:[^"]|"")*+$', line)
     else:
         rest, opens = re.compile(r"[^\[]*\]"), re.search(r"\[[\d\s,]*$|^\s*\[", line)
     for end in range(at + 1, min(at + WRAPPED, len(lines)) if opens else 0):
@@ -140,14 +151,16 @@ def _cells(line: str, delimiter: str) -> list[str]:
     """Split a line into cells, at the delimiter or as a list that Python printed."""
     if line.lstrip()[:1] in "[({" and _LIST.fullmatch(_STRING.sub("_", line)):
         inner = line.strip().rstrip(",")[1:-1]
-        if _PAIR.match(inner):
-            return [re.sub(r"""\w+=|['"]""", "", " ".join(each)) for each in _PAIR.findall(inner)]
+        if re.match(rf"\w*+{_PAIR.pattern}", inner):
+            return [
+                _KEY_OR_QUOTE.sub("", " ".join(pair.groups())) for pair in _PAIR.finditer(inner)
+            ]
         if not set(inner) & set(",'\""):
             return inner.split()
         if line.lstrip()[0] == "[" or delimiter == "," or "'" in inner:
             if "," not in inner:
                 inner = re.sub(r"""(['"])\s+(?=['"])""", r"\1,", inner)
-            return ["".join(each) for each in _LIST_ITEM.findall(inner)]
+            return ["".join(each.groups("")) for each in _LIST_ITEM.finditer(inner)]
     if '"' not in line and "[" not in line:
         return line.split(None if delimiter == " " else delimiter)
     if delimiter == " ":

@@ -246,9 +246,13 @@ def _within_run(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
             yield from _without_captions(sheet, part)
             return
     for part in _of_one_scale(sheet, run):
+        values = Counter(value for at in part for value in _values(sheet, at))
         for end in 0, -1:
-            while part and _foreign(sheet, part[end], part):
-                part.pop(end)
+            while part and _foreign(sheet, part[end], values):
+                for value in _values(sheet, part.pop(end)):
+                    values[value] -= 1
+                    if not values[value]:
+                        del values[value]
         if len(part) > 1:
             yield part
 
@@ -295,18 +299,24 @@ def _without_captions(sheet: Sheet, run: list[int]) -> Iterator[list[int]]:
         yield from (run, inner)
 
 
-def _foreign(sheet: Sheet, column: int, run: list[int]) -> bool:
-    """Whether a column is a serial number, or has no value in common with the rest of its run."""
+def _values(sheet: Sheet, column: int) -> set[str]:
+    return {fold(str(cell)) for cell in sheet.cells(column)}
+
+
+def _foreign(sheet: Sheet, column: int, run: Counter[str]) -> bool:
+    """Whether a column is a serial number, or has no value in common with the rest of its run.
+
+    `run` counts the columns that have each value.
+    """
     rows = len(sheet.sample)
     if rows < 8:
         return rows > 2 and set(_steps(sheet, column)) in ({1}, {-1})
     if is_serial(sheet, column):
         return True
-    others = {fold(str(cell)) for at in run if at != column for cell in sheet.cells(at)}
-    own = {fold(str(cell)) for cell in sheet.cells(column)}
-    if own & others:
+    own = _values(sheet, column)
+    if any(run[value] > 1 for value in own):
         return False
-    no_accident = rows > 100 and len(others) < rows
+    no_accident = rows > 100 and len(run) - len(own) < rows
     if sheet.kind(column) == "label":
         return no_accident or len(own) == 1
     return no_accident and len(own) > 1  # a sorted hand may always end in the same number

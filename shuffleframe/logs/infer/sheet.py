@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.contracts.reader import Block, Cell, Row, Table
@@ -143,19 +143,32 @@ class Sheet:
         """Return a column's name, or else its number, as an option would take it."""
         return self.name(column) or str(column + 1)
 
-    def find(self, text: str) -> list[int]:
-        """List the columns that a number, a name, a range or a JSON key stands for, if any."""
-        if (text := text.strip()).isdecimal() and 0 < int(text[:9]) <= self.width:
+    @cached_property
+    def _named(self) -> dict[str, list[int]]:
+        named: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            named.setdefault(_name_key(name), []).append(at)
+        return named
+
+    def find(self, text: str, depth: int = 2) -> list[int]:
+        """List the columns that a number, a name, a range or a JSON key stands for, if any.
+
+        The ends of a range may be ranges, to this `depth`.
+        """
+        if (text := text.strip()).isdecimal() and len(text) < 20 and 0 < int(text) <= self.width:
             return [int(text) - 1]
-        keys, key = [_name_key(name) for name in self.names], _name_key(text)
+        key = _name_key(text)
         if key and not re.fullmatch(r"\d+-\d*", text):
-            if named := [at for at, each in enumerate(keys) if each == key]:
-                return named
-            if nested := [at for at, each in enumerate(keys) if each.startswith(f"{key}.")]:
-                return nested
-        for dash in islice(re.finditer(r"\.\.|[-:\u2013]", text), 4):
-            first, rest = self.find(text[: dash.start()]), text[dash.end() :]
-            if first and (last := self.find(rest) if rest else [self.width - 1]):
+            if key in self._named:
+                return list(self._named[key])
+            nested = (
+                columns for name, columns in self._named.items() if name.startswith(f"{key}.")
+            )
+            if found := sorted(chain.from_iterable(nested)):
+                return found
+        for dash in islice(re.finditer(r"\.\.|[-:\u2013]", text), 4 if depth else 0):
+            first, rest = self.find(text[: dash.start()], depth - 1), text[dash.end() :]
+            if first and (last := self.find(rest, depth - 1) if rest else [self.width - 1]):
                 step = 1 if first[0] <= last[-1] else -1
                 return list(range(first[0], last[-1] + step, step))
         return []

@@ -7,13 +7,14 @@ from functools import partial
 
 from shuffleframe.items.spelling import normalize_caseless, split_labels, split_plain
 from shuffleframe.logs.infer.sheet import Sheet
+from shuffleframe.logs.options import MAX_POOL
 from shuffleframe.logs.spec import Splitter
 
 SEPARATORS = ("|", ";", "\t", ",", " > ", " -> ", " / ")
 
 # The item at the end of "Draw 7: 23" or "deck=[AS", and at the start of "41 + 7" or "KD]".
 _AFTER_A_CAPTION = (re.compile(r"^.*[:=]\s*[\[({]?"), re.compile(r"^.*[\s\[({#]"))
-_BEFORE_A_REMARK = (re.compile(r"[\s\])}.;].*$"),)
+_BEFORE_A_REMARK = (re.compile(r"[\s\])}.;].*", re.DOTALL),)
 
 
 def splitter_of(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
@@ -31,7 +32,7 @@ def splitter_of(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
     if texts and all(text[0] + text[-1] == "[]" for text in texts[:20]):
         return partial(split_labels, separator=",")
     for separator in (*SEPARATORS, None) if alone else SEPARATORS[:2]:
-        counts = Counter(len(text.split(separator)) for text in texts)
+        counts = Counter(len(text.split(separator, MAX_POOL)) for text in texts)
         length, rows = max(counts.items(), key=lambda each: each[1], default=(0, 0))
         if length > (2 if separator is None else 1) and rows > 0.7 * len(texts):
             return partial(split_labels, separator=separator)
@@ -40,6 +41,8 @@ def splitter_of(sheet: Sheet, column: int, alone: bool) -> Splitter | None:
 
 def anagram_length(texts: list[str]) -> int:
     """Return the length of orders written as CABD or 2031; 0 if the texts are not such."""
+    if any(len(text) > MAX_POOL for text in texts):
+        return 0
     spellings = Counter("".join(sorted(text)) for text in texts if text.isalnum())
     letters, count = max(spellings.items(), key=lambda each: each[1], default=("", 0))
     orders = {text for text in texts if "".join(sorted(text)) == letters}

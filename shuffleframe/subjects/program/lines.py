@@ -19,7 +19,7 @@ from shuffleframe.items.spelling import (
     split_words,
 )
 from shuffleframe.subjects.pooled import Values, are_hands
-from shuffleframe.subjects.program.objects import Keys, value_of, values_of
+from shuffleframe.subjects.program.objects import MAX_KEYS, Keys, value_of, values_of
 from shuffleframe.util.text import abridged
 
 _BETWEEN_HANDS = re.compile(r"[|;\t\]]")
@@ -104,11 +104,19 @@ def _holds_cards(node: Any) -> bool:
 
 def _is_card(node: Any) -> bool:
     if isinstance(node, dict):
-        choices = chain(combinations(node, 1), combinations(node, 2))
+        names = [name for name, part in node.items() if _is_flat(part)]
+        choices = chain(combinations(names, 1), combinations(names[:MAX_KEYS], 2))
         return any(value_of(node, keys) in CARD_PLACES for keys in choices)
     if isinstance(node, list) and (len(node) != 2 or isinstance(node[0], dict)):
         return False
-    return value_of(node, ()) in CARD_PLACES
+    parts = node if isinstance(node, list) else [node]
+    return all(map(_is_flat, parts)) and value_of(node, ()) in CARD_PLACES
+
+
+def _is_flat(node: Any) -> bool:
+    """Whether it has no list or object within it, and so could spell a card or half of one."""
+    parts = node.values() if isinstance(node, dict) else node if isinstance(node, list) else []
+    return len(parts) <= MAX_KEYS and not any(isinstance(part, dict | list) for part in parts)
 
 
 def no_record(line: str) -> str:

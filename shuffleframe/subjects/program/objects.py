@@ -58,6 +58,8 @@ def infer_keys(lines: Lines, named: set[Hashable], size: int) -> Keys:
     `named` are the items of the user's start or pack, and `size` their number or else 0.
     """
     present = _keys_in(lines)
+    if len(present) > MAX_KEYS * max(MAX_KEYS, _usual_keys(lines)):
+        raise _unclear(present)  # they are data, and reading each in every object would take long
     lasting = tuple(key for key in present if not _is_incidental(_read(lines, (key,))))
     if keys := _keys_that_spell(lines[0], lasting if named else present, named or {*CARD_PLACES}):
         return keys
@@ -73,7 +75,16 @@ def infer_keys(lines: Lines, named: set[Hashable], size: int) -> Keys:
                     return (key,)
         if whole:
             return lasting
-    raise UsageError(
+    raise _unclear(present)
+
+
+def _usual_keys(lines: Lines) -> int:
+    """Count the keys that an object has, on average."""
+    return sum(map(len, chain(*lines))) // max(sum(map(len, lines)), 1)
+
+
+def _unclear(present: Keys) -> UsageError:
+    return UsageError(
         f"the program prints objects with the keys {abridged(listed(present), 200)}, and it is not "
         "plain which of those say which item an object is. Name one with --key NAME, or several "
         "with commas between; leave out any id or position that is set anew in each shuffle"

@@ -8,6 +8,7 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.subjects.options import SubjectOptions
+from shuffleframe.subjects.program import lines, objects
 from shuffleframe.subjects.program.source import Program, ProgramSource
 
 RANKS = ["Ace", "2", "3", "King"]
@@ -162,3 +163,15 @@ def test_the_spec_shows_a_record_and_who_chose_what(write):
     assert inferred.lines() == given.lines()
     chosen = [{each.name for each in spec.fields() if each.given} for spec in (inferred, given)]
     assert chosen == [set(), {"key"}]
+
+
+def test_an_object_with_thousands_of_keys_is_not_tried_for_every_pair(monkeypatch):
+    tried = []
+    monkeypatch.setattr(lines, "value_of", lambda item, keys: tried.append(keys))
+    lines.hands_on(json.dumps({"a": [{f"k{n}": n for n in range(2000)}]}), lines.Form.JSON)
+    assert 2000 <= len(tried) < 10_000
+
+
+def test_objects_that_each_have_keys_of_their_own_are_refused():
+    with pytest.raises(sf.UsageError, match="--key"):
+        objects.infer_keys([[{f"k{n}": 1} for n in range(2000)]] * 2, set(), 0)
