@@ -35,6 +35,8 @@ T = TypeVar("T")
 
 # The plugins that were asked for, by name, each with its --plugin argument if it has one.
 _requested: dict[str, str | None] = {}
+# Older plugins may have a strategy named "weighted" or "derangement" of their own, and keep it.
+_YIELDING = "builtin-expectations"
 
 
 class Catalogue(Generic[T]):
@@ -66,7 +68,9 @@ class Catalogue(Generic[T]):
         entries: dict[str, tuple[T, str]] = {}
         for hook in getattr(_manager().hook, f"shuffleframe_{self.plural}").get_hookimpls():
             for thing in self._offers(hook):
-                if thing.name in entries:
+                if thing.name in entries and hook.plugin_name == _YIELDING:
+                    continue
+                if thing.name in entries and entries[thing.name][1] != _YIELDING:
                     raise PluginError(
                         f"the {self.kind} name {thing.name!r} is taken twice: by the plugins "
                         f"{entries[thing.name][1]!r} and {hook.plugin_name!r}"

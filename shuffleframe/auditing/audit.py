@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from shuffleframe.auditing.options import AuditOptions
 from shuffleframe.contracts import Cause, Look, UsageError
+from shuffleframe.engine import diagnosis
 from shuffleframe.engine.completion import worth_completing
-from shuffleframe.engine.diagnosis import diagnose, only_order_is_off
-from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.engine.plan import (
     LEFT_OUT,
     Plan,
@@ -18,13 +18,16 @@ from shuffleframe.engine.plan import (
     checked_jobs,
     left_out,
 )
-from shuffleframe.engine.run import Run, run
+from shuffleframe.engine.results import broken
+from shuffleframe.engine.run import Run, chosen_checks, run
 from shuffleframe.engine.verdict import conclude
+from shuffleframe.items.spelling import normalize_item
 from shuffleframe.logs.source import LogSource, open_log
 from shuffleframe.report.build import Origin, build_report
 from shuffleframe.report.model import Report
 from shuffleframe.report.provenance import digests
 from shuffleframe.util.options import as_flags, option_values, takes
+from shuffleframe.verification.expectations import random_expectation, spelt
 
 THREADS = 2  # more would only wait for the disk
 
@@ -42,17 +45,24 @@ def audit(options: AuditOptions) -> Report:
     """
     alpha = checked_alpha(options.alpha)
     chosen, skipped = check_names(options.checks), check_names(options.skip)
+    reading = options.with_weighted_pool()
+    expectation = random_expectation(reading)
     try:
-        source = open_log(options.log, options)
+        source = open_log(options.log, reading)
     except UsageError as error:
         raise UsageError(f"{_name(options.log)}: {error}") from None
+    if options.valid:
+        items = tuple(map(normalize_item, source.layout.labels or ()))
+        source.layout = replace(source.layout, items=items)
     plan = Plan(
         looks=[source.available],  # a finished log gets one look, at its end
         alpha=alpha,
         left_out=left_out(chosen, skipped),
         jobs=min(checked_jobs(None), THREADS),
     )
-    done = run(source, UNIFORM, plan, options.progress)
+    done = run(source, expectation, plan, options.progress)
+    if done.fault:
+        done.results = [broken(done.fault, done.layout)]
     causes, notes, advice = _explain(done, plan, options)
     if done.interrupted:  # there is no verdict on a part of a log
         raise KeyboardInterrupt
@@ -63,16 +73,16 @@ def audit(options: AuditOptions) -> Report:
     return build_report(
         "audit",
         _origin(options, source),
-        as_flags(AuditOptions, option_values(options, "question") | names),
+        as_flags(AuditOptions, option_values(options, "question") | names | spelt(options)),
         as_flags(AuditOptions, option_values(options, "effort")),
         spec=source.spec,
-        expectation=UNIFORM.name,
+        expectation=expectation.name,
         verdict=verdict,
         summary=f"{summary} {advice}" if advice else summary,
         warnings=[] if options.rows else _warnings(done, plan),  # --rows vouches for each record
         notes=[*notes, *_caveats(done, plan)],
         sizes=[source.layout.size],
-        samples=done.samples,
+        samples=source.available,
         alpha=alpha,
         seed=None,
         reproducible=True,
@@ -91,7 +101,9 @@ def _origin(options: AuditOptions, source: LogSource) -> Origin:
     name = _name(options.log)
     sha256 = {name: source.sha256} if source.sha256 else {}
     sha256 |= digests(
-        each for each in (options.pack, options.start) if isinstance(each, str | Path)
+        each
+        for each in (options.pack, options.start, options.weights)
+        if isinstance(each, str | Path)
     )
     if not isinstance(options.log, str | os.PathLike) or options.log == "-":
         return Origin(name, None, sha256=sha256)
@@ -106,15 +118,16 @@ def _explain(
     """Return the causes of a failure, notes on the search, and advice for the summary."""
     if done.interrupted or not done.failures:
         return [], [], None
-    if done.layout.whole:
-        return *diagnose(done, done.failures, plan), None
-    advice = only_order_is_off(done, plan) if options.ordered is None else None
-    return [], ["Naming a cause takes whole orders of distinct items."], advice
+    causes: list[Cause] = []
+    notes = ["Naming a cause takes whole orders of distinct items."]
+    if done.layout.whole or not options.uniform:
+        causes, notes = diagnosis.diagnose(done, done.failures, plan)
+    return causes, notes, diagnosis.advice(done, plan, causes, options.ordered)
 
 
 def _sensitivities(done: Run, plan: Plan) -> Iterator[str]:
     """Say what a log of this size could have shown: first for the check that would see most."""
-    checks = {each.name: each for each in plan.checks}
+    checks = {each.name: each for each in chosen_checks(done.expectation, plan)}
     look = Look(done.layout, done.samples, plan.alpha)
     judged = [result for result in done.results if result.p_value is not None]
     for result in sorted(judged, key=lambda each: (-checks[each.check].weight, each.bound or 0)):
@@ -123,12 +136,13 @@ def _sensitivities(done: Run, plan: Plan) -> Iterator[str]:
 
 
 def _warnings(done: Run, plan: Plan) -> list[str]:
-    checks = {each.name: each for each in plan.checks}
-    return [text for result in done.failures if (text := checks[result.check].warning(result))]
+    checks = {each.name: each for each in chosen_checks(done.expectation, plan)}
+    failures = [] if done.fault else done.failures
+    return [text for result in failures if (text := checks[result.check].warning(result))]
 
 
 def _caveats(done: Run, plan: Plan) -> Iterator[str]:
-    if worth_completing(done.layout):
+    if worth_completing(done.layout) and done.expectation.kind == "uniform":
         yield "Checks on whole orders ran with what the log does not show filled in at random."
     if plan.left_out:
         yield LEFT_OUT

@@ -1,11 +1,13 @@
 """The options of `audit`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
+from shuffleframe.contracts import UsageError
 from shuffleframe.engine.plan import Names, Progress
+from shuffleframe.items.weights import read_weights
 from shuffleframe.logs.options import LogOptions
-from shuffleframe.util.options import same_option
+from shuffleframe.util.options import Heading, option, same_option
 from shuffleframe.verification.options import VerifyOptions
 
 
@@ -15,7 +17,35 @@ class AuditOptions(LogOptions):
 
     log: Any
     _: KW_ONLY
+    expect: str | None = option(
+        Heading.CHECKS, "uniform, derangement or single-cycle.  [default: uniform]", "WHAT"
+    )
+    weights: Any = same_option(VerifyOptions, "weights")
+    valid: Any = same_option(VerifyOptions, "valid")
     checks: Names | None = same_option(VerifyOptions, "checks")
     skip: Names | None = same_option(VerifyOptions, "skip")
     alpha: float = same_option(VerifyOptions, "alpha")
     progress: Progress | None = None
+
+    @property
+    def uniform(self) -> bool:
+        return self.expect in (None, "uniform") and self.weights is None and self.valid is None
+
+    @property
+    def weighted(self) -> bool:
+        return self.weights is not None
+
+    def with_weighted_pool(self) -> "AuditOptions":
+        """Read the weights, if there are any, and fill in what they say of the pool."""
+        if self.weights is None:
+            return self
+        options = replace(self, weights=(weights := read_weights(self.weights)))
+        if weights.items and (self.pool, self.pack, self.start) != (None, None, None):
+            raise UsageError(
+                "the weights name their items, so leave out --pool, --pack and --start"
+            )
+        if self.start is not None:
+            return options
+        if listed := weights.items or self.pack:  # the order in which they have their weights
+            return replace(options, pack=listed, start=listed)
+        return replace(options, pool=self.pool or len(weights.values))

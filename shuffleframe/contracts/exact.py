@@ -27,6 +27,9 @@ class Proof:
     `total_variation`, `rarest`, `impossible` and `chances` need every branch. While some are
     `unexplored`, the chance of `likeliest` is a lower bound. `chances` leaves out the orders
     that cannot occur, and is empty for a uniform shuffle of more than 6 items.
+
+    Against another expectation, "uniform" says that it is met, the total variation is from it,
+    `impossible` holds only orders that should occur, and `expected` has the chances that are meant.
     """
 
     size: int
@@ -39,10 +42,12 @@ class Proof:
     rarest: Extreme | None = None
     impossible: Extreme | None = None
     chances: dict[str, str] = field(default_factory=dict)
+    expected: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         extremes = [each.chance for each in (self.likeliest, self.rarest, self.impossible) if each]
-        for text in {self.total_variation or "0", *extremes, *self.chances.values()}:
+        listed = [*self.chances.values(), *self.expected.values()]
+        for text in {self.total_variation or "0", *extremes, *listed}:
             top, _, bottom = text.partition("/")
             if not (text.replace("/", "", 1).isdecimal() and int(top) <= int(bottom or 1) > 0):
                 raise ValueError("a chance must be a fraction from 0 to 1")

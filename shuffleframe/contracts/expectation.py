@@ -1,6 +1,7 @@
 """The contract of an expectation: what a shuffle is meant to do."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ class Expectation:
 
     Return an instance from the hook `shuffleframe_expectations`, and `--expect` takes its `name`.
     One that needs a value is made by an option instead: `--weights` calls `given` on the one
-    named "weighted", and `--valid` on "valid". `verification/expectations.py` has that table.
+    named "weighted", and `--valid` on "valid".
 
     A run calls `require` with its layout, and then judges the records with the expectation's own
     `checks`, and with those registered checks that list its `kind` in `Check.expectations`.
@@ -30,6 +31,7 @@ class Expectation:
 
     name: str
     description: str = ""
+    hint: str = ""  # a sentence for a shuffle that is not uniform, but fits this
     random = True  # whether shuffles are drawn and judged by statistics
 
     @property
@@ -73,6 +75,13 @@ class Expectation:
         """Return the log of a chance that no one record exceeds.
 
         Launches are compared only if it is known, since likely records agree by chance.
+        """
+        return None
+
+    def chances(self, layout: Layout) -> dict[tuple[int, ...], Fraction] | None:
+        """For `prove`: map each order that may occur to its chance, at 8 items or fewer.
+
+        If the last positions may hold their items in any order, leave them off every key.
         """
         return None
 

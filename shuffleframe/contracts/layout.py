@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Layout:
     seats: a name for each hand.
     shape: the rows and columns of a board, which a record holds row by row.
     start_known: whether 0, 1, 2, ... is truly the order before the shuffle.
+    items: for a predicate, what each value in a record stands for; None for the number itself.
     """
 
     size: int
@@ -36,6 +38,7 @@ class Layout:
     seats: tuple[str, ...] | None = None
     shape: tuple[int, int] | None = None
     start_known: bool = True
+    items: tuple[Any, ...] | None = field(default=None, compare=False, repr=False)
 
     @property
     def whole(self) -> bool:

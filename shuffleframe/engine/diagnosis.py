@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from shuffleframe.engine.ledger import Entry, Ledger
 from shuffleframe.engine.parallel.threads import in_order, threads
 from shuffleframe.engine.plan import Plan, Progress
 from shuffleframe.engine.run import Run, chosen_checks, run
-from shuffleframe.engine.schedule import Chunk
+from shuffleframe.engine.schedule import Chunk, first_look
 from shuffleframe.engine.source import Source
 from shuffleframe.engine.verdict import conclude
 from shuffleframe.report.model import Result
@@ -26,6 +26,7 @@ from shuffleframe.util.text import describe, pluralize
 T = TypeVar("T")
 PATIENCE = 20  # seconds that a survey may take, or thrice the failed run if that is longer
 UNORDERED_SAMPLES = 2**15  # the least on which to say that the right items are drawn
+FITTING_LEAST, FITTING_SAMPLES = 16, 2**12  # on which to say that another expectation fits
 
 
 def diagnose(
@@ -66,13 +67,43 @@ def diagnose(
     return causes, notes
 
 
+def advice(failed: Run, plan: Plan, causes: list[Cause], ordered: bool | None) -> str | None:
+    """Name the option that a failure may only be lacking. `ordered` is as the user gave it."""
+    by_chance = all(each.kind == "statistical" and each.samples for each in failed.failures)
+    if failed.interrupted or failed.expectation is not UNIFORM or not by_chance:
+        return None
+    if failed.layout.whole:
+        return _fitting_expectation(failed, plan, explained=bool(causes))
+    return only_order_is_off(failed, plan) if ordered is None else None
+
+
+def _fitting_expectation(failed: Run, plan: Plan, explained: bool) -> str | None:
+    """Give the hint of a named expectation that the shuffle meets.
+
+    Failing that, and unless a cause has `explained` it, take one whose rule it never breaks.
+    """
+    samples = min(FITTING_SAMPLES, max(8 * failed.samples, 512), failed.source.available)
+    if failed.layout.size < 3 or samples < FITTING_LEAST:
+        return None
+    looks = budget.looks(first_look(failed.layout.size), samples)
+    plan = replace(plan, looks=looks, seconds=PATIENCE / 4, keep_going=False, left_out=frozenset())
+    kept = []
+    for expectation in filter(lambda each: each.hint, registry.expectations):
+        with closing(failed.source), suppress(UsageError):
+            again = run(failed.source, expectation.given(None), plan)
+            failed.interrupted |= again.interrupted
+            if failed.interrupted:
+                return None
+            if not again.fault and again.samples >= FITTING_LEAST:
+                kept.append((bool(again.failures), expectation.hint))
+    misfit, hint = min(kept, key=lambda each: each[0], default=(True, None))
+    return None if misfit and explained else hint
+
+
 def only_order_is_off(failed: Run, plan: Plan) -> str | None:
     """Say so, if draws that failed would pass when taken as unordered hands."""
     layout = failed.layout
-    by_chance = all(each.kind == "statistical" and each.samples for each in failed.failures)
-    if failed.expectation is not UNIFORM:
-        return None
-    if not (by_chance and layout.ordered and 1 < layout.width < layout.size):
+    if not (layout.ordered and 1 < layout.width < layout.size):
         return None
     source = _Unordered(failed.source)
     samples = max(UNORDERED_SAMPLES, failed.samples, budget.enough(source.layout))

@@ -8,7 +8,8 @@ from fractions import Fraction
 
 from shuffleframe.contracts import BrokenShuffleError, Layout
 from shuffleframe.contracts.exact import Extreme, Proof
-from shuffleframe.exact import crosscheck
+from shuffleframe.engine.expectation import UNIFORM
+from shuffleframe.exact import crosscheck, laws
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.distribution import Distribution, Order
 from shuffleframe.exact.subjects import Request, Subject
@@ -37,6 +38,7 @@ class Attempt:
     refusal: str | None = None
     reproducible: bool = False
     spec: Spec | None = None
+    departure: str | None = None  # from the law, if that is not uniform; empty if there is none
 
     @classmethod
     def refused(cls, layout: Layout, reason: str) -> "Attempt":
@@ -58,7 +60,10 @@ def attempt(request: Request, layout: Layout, budget: Budget) -> Attempt:
     subject = Subject(request, layout)
     try:
         seen = subject.prepared().sample(crosscheck.SAMPLES)  # first, so that it does its imports
-        done.proof = Proof(size=subject.layout.size, result="unknown")
+        done.proof, meant = Proof(size=subject.layout.size, result="unknown"), None
+        if request.expectation is not UNIFORM:
+            subject.source.name_items()
+            meant = laws.chances_of(request.expectation, subject.source.layout)
         done.samples = seen.total()
         done.reproducible = subject.reproducible and done.samples == crosscheck.SAMPLES
         distribution = subject.distribution(budget.restarted())
@@ -66,6 +71,8 @@ def attempt(request: Request, layout: Layout, budget: Budget) -> Attempt:
             done.p_value = crosscheck.agreement(distribution, seen)
         _check(distribution, done.p_value)
         done.proof = proof_of(distribution)
+        if meant:
+            done.proof, done.departure = laws.against(done.proof, distribution, meant)
     except BrokenShuffleError as fault:
         done.proof, done.fault = Proof(size=subject.layout.size, result="broken"), fault
         done.declined = request.sized and subject.declines()

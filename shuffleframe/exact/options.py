@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from shuffleframe.auditing.options import AuditOptions
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.contracts.exact import MAX_SIZE
@@ -11,6 +12,7 @@ from shuffleframe.shuffling.routine import Routine, RoutineLike
 from shuffleframe.subjects.options import CallOptions, DeckOptions
 from shuffleframe.util.options import Heading, as_flags, option, option_values, same_option
 from shuffleframe.util.values import count
+from shuffleframe.verification.expectations import spelt
 from shuffleframe.verification.options import VerifyOptions
 
 
@@ -36,7 +38,7 @@ class ExactOptions(CallOptions, DeckOptions):
         """Spell what is asked as flags, with the deck as its size or shape."""
         shape = layout and layout.shape and "x".join(map(str, layout.shape))
         deck = {"size": None if shape else layout and layout.size, "shape": shape, "max_rank": None}
-        return as_flags(type(self), option_values(self, "question") | deck)
+        return as_flags(type(self), option_values(self, "question") | deck | spelt(self))
 
     def effort(self, **checked: Any) -> dict[str, Any]:
         """Spell how hard to look as flags, with the `checked` values in place of those given."""
@@ -53,6 +55,9 @@ class ProveOptions(ExactOptions):
         "N",
         parse=count,
     )
+    expect: str | None = same_option(AuditOptions, "expect")
+    weights: Any = same_option(VerifyOptions, "weights")
+    valid: Any = same_option(VerifyOptions, "valid")
     budget: int | None = option(
         Heading.EFFORT,
         "The most draws to follow at one size.  [default: 4M for a size that you name]",

@@ -5,19 +5,22 @@ from dataclasses import replace
 
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import Layout
+from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.engine.plan import Progress
-from shuffleframe.exact import crosscheck, verdict
+from shuffleframe.exact import crosscheck, laws, verdict
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget
 from shuffleframe.exact.options import ProveOptions
 from shuffleframe.exact.subjects import Request
 from shuffleframe.exact.sweep import CONVINCING, needs_full_deck, sweep
+from shuffleframe.items.weights import read_weights
 from shuffleframe.report.build import build_report
 from shuffleframe.report.model import Report, Verdict
 from shuffleframe.subjects.python.blame import refuse_if_rng_matters
 from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.util.values import checked_seed, require_int
+from shuffleframe.verification.expectations import random_expectation
 
 DRAWS, SECONDS = 4_000_000, 60  # for a size that was asked for; enough for Fisher-Yates on 9
 MAX_DRAWS = 10**8
@@ -41,7 +44,11 @@ def prove(options: ProveOptions) -> Report:
         layout = None
         if (options.size, options.max_rank, options.shape) != (None, None, None):
             layout = options.layout(target.routine, "prove")
-        request, notes = Request(target, seed, options), [verdict.ASSUMPTIONS]
+        weights = None if options.weights is None else read_weights(options.weights)
+        if weights and layout is None:
+            layout = replace(options, size=len(weights.values)).layout(target.routine, "prove")
+        expectation, notes = random_expectation(options), [verdict.ASSUMPTIONS]
+        request = Request(target, seed, options, expectation=expectation, weights=weights)
         attempts, outcome = _proved(request, layout, draws, progress, notes)
         for failed in [each for each in attempts if each.failed][-1:]:
             refuse_if_rng_matters(
@@ -50,13 +57,15 @@ def prove(options: ProveOptions) -> Report:
             )
         if outcome[0] == "pass":
             notes.append(verdict.SMALL_DECKS)
+        if expectation is UNIFORM and (hint := laws.hint([each.proof for each in attempts])):
+            outcome = outcome[0], f"{outcome[1]} {hint}"
         return build_report(
             "prove",
             target.origin,
             options.question(layout),
             options.effort(budget=draws, seed=seed),
             spec=attempts[-1].spec,
-            expectation="uniform",
+            expectation=expectation.name,
             verdict=outcome[0],
             summary=outcome[1],
             notes=notes,
@@ -112,6 +121,6 @@ def _swept(
     if outcome[0] == "pass" and taken[-1].layout.size < CONVINCING:
         return taken, (
             "inconclusive",
-            f"It is uniform, but only on too few items to tell. {verdict.USE_VERIFY}",
+            f"It is fair, but only on too few items to tell. {verdict.USE_VERIFY}",
         )
     return taken, outcome

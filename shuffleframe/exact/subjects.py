@@ -12,14 +12,16 @@ from typing import NoReturn
 
 import numpy as np
 
-from shuffleframe.contracts import BrokenShuffleError, Layout, UsageError
+from shuffleframe.contracts import BrokenShuffleError, Expectation, Layout, UsageError
 from shuffleframe.contracts.exact import MAX_SIZE
+from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.exact.budget import Budget, OutOfBudgetError
 from shuffleframe.exact.distribution import Distribution, Order
 from shuffleframe.exact.symbolic.object_graph import Place, is_users
 from shuffleframe.exact.symbolic.state import Memory
 from shuffleframe.exact.symbolic.tree import UnfollowableError
 from shuffleframe.exact.symbolic.walk import Shuffle, Walk
+from shuffleframe.items.weights import Weights
 from shuffleframe.report.spec import explaining
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import Routine, Step
@@ -33,6 +35,7 @@ from shuffleframe.subjects.python.sources import (
 )
 from shuffleframe.subjects.target import Target
 from shuffleframe.util.options import narrowed
+from shuffleframe.verification.expectations import weighted_options
 
 SAMPLING_SECONDS = 1  # after which a slow function has been sampled enough
 LEAST_SAMPLES = 64
@@ -49,6 +52,8 @@ class Request:
     seed: int
     options: CallOptions = field(default_factory=CallOptions)
     sized: bool = True
+    expectation: Expectation = UNIFORM
+    weights: Weights | None = None
 
     def with_rng(self, kind: str) -> "Request":
         return replace(self, options=replace(self.options, rng=kind))
@@ -63,11 +68,16 @@ class Request:
         target = self.target
         size = layout.size if self.sized else None
         options = SubjectOptions(
-            **asdict(narrowed(self.options, CallOptions)), size=size, ordered=True
+            **asdict(narrowed(self.options, CallOptions)),
+            size=size,
+            ordered=True,
+            weights=self.weights,
         )
+        options = weighted_options(options, target.routine)
         if routine := target.routine:
             options.refuse(f"the strategy {target.name}", "items", "setup", "reuse", "key", "rng")
             routine = routine.on_board(layout.shape[1]) if layout.shape else routine
+            routine = routine.with_weights(self.weights.values) if self.weights else routine
             return strategy_source(routine.function(), layout, options.container)
         assert callable(target.shuffle)
         source = code_source(target.shuffle, target.owner, target.name, layout, options, False)
@@ -91,6 +101,8 @@ class Subject:
         if self._routine:
             if layout.shape:
                 self._routine = self._routine.on_board(layout.shape[1])
+            if request.weights:
+                self._routine = self._routine.with_weights(request.weights.values)
             self._roots = [Place(s.strategy.name, s.strategy.function) for s in self._routine.steps]
         else:
             name, caller = self.source.caller.spec.name.partition(".")[0], self.source.caller

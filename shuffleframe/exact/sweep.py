@@ -31,6 +31,8 @@ def sweep(request: Request, draws: int | None, progress: Progress | None) -> Ite
         budget = Budget(allowed, progress=progress)
         if draws is None:
             budget.seconds = QUICK_SECONDS
+        if not _has_valid_orders(request, layout) and (last or layout.size < SIZES[-1]):
+            continue
         done = attempt(request, layout, budget)
         if done.partial and settled and (failed or not done.failed):
             if last and budget.late:
@@ -42,6 +44,14 @@ def sweep(request: Request, draws: int | None, progress: Progress | None) -> Ite
         failed |= done.failed and not done.declined
         proved = layout.size if done.proof.result == "uniform" else proved
         costs.append(max(budget.spent, costs[-1]))
+
+
+def _has_valid_orders(request: Request, layout: Layout) -> bool:
+    try:
+        request.expectation.require(layout)
+    except UsageError:
+        return False
+    return True
 
 
 def _layouts(target: Target) -> list[Layout]:

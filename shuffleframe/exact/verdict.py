@@ -12,6 +12,7 @@ from shuffleframe.report.model import Result, Status, Verdict
 from shuffleframe.util.text import abridged
 
 USE_VERIFY = "Test it by sampling instead, with `verify`."
+AS_MEANT = "every order has just the chance that it is meant to have"
 ASSUMPTIONS = (
     "A proof assumes that the function depends only on its input and its draws, and that the "
     "generator is perfect; it treats random() as a real number."
@@ -37,6 +38,8 @@ def conclude(attempts: list[Attempt]) -> tuple[Verdict, str]:
     sizes = [each.layout.size for each in attempts]
     gapless = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
     named = f"{sizes[0]} to {sizes[-1]}" if gapless else ", ".join(map(str, sizes))
+    if attempts[-1].departure is not None:
+        return "pass", f"At {named} items, {AS_MEANT}. Larger decks are not covered."
     return "pass", (
         f"Uniform at {named} items: every order is exactly as likely as every other. "
         "Larger decks are not covered."
@@ -51,6 +54,8 @@ def _sentence(done: Attempt) -> str:
         return f"There is no proof, because {done.refusal}."
     if proof.result == "unknown":
         return f"{at} the budget ran out, {_how_far(proof)}."
+    if done.departure is not None:
+        return f"{at}, {done.departure or f'{AS_MEANT}.'}"
     if proof.result == "uniform":
         return f"{at}, every order has a chance of {_fair(proof)}."
     return f"{at}, {_bias(proof)}"

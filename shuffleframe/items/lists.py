@@ -5,7 +5,7 @@ import operator
 import os
 import re
 import zlib
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -72,7 +72,7 @@ PACKS: dict[str, tuple[Hashable, ...]] = {
 
 def read_pack(pack: Pack, option: str = "the pack") -> tuple[Any, ...]:
     """Return a pack's items in the order given. Written cards become Cards, and numbers ints."""
-    if (objects := _imported(pack, MAX_PACK)) is not None:
+    if (objects := imported(pack, lambda items: _listed(items, MAX_PACK))) is not None:
         items = [parse_item(spell(each)) for each in objects]
     elif isinstance(pack, str | os.PathLike):
         first: dict[int | str, Hashable] = {}  # an item keeps its first spelling
@@ -94,7 +94,7 @@ def items_of(pack: Pack, option: str) -> list[str]:
 
 def read_start(start: Pack) -> list[Any]:
     """Return the items to hand to code: its own objects, ints, or names just as they were spelt."""
-    items = _imported(start, MAX_START)
+    items = imported(start, lambda items: _listed(items, MAX_START))
     if items is None and isinstance(start, str | os.PathLike):
         if os.path.exists(start):  # noqa: PTH110 (pathlib raises on a long list of items)
             start = Path(start)  # even if a pack has the same name
@@ -135,8 +135,8 @@ def _is_plain(name: str) -> bool:
     return is_standard(item) or item == str(JOKER)
 
 
-def _imported(listing: Pack, most: int) -> list[Any] | None:
-    """Return the objects that `file.py:NAME` or `module:NAME` holds; None for any other list."""
+def imported(listing: Pack, read: Callable[[Any], list[Any]]) -> list[Any] | None:
+    """Return what `read` makes of `file.py:NAME` or `module:NAME`; None for any other list."""
     if not isinstance(listing, str | os.PathLike) or os.path.exists(listing):  # noqa: PTH110
         return None
     text = os.fspath(listing)
@@ -150,7 +150,7 @@ def _imported(listing: Pack, most: int) -> list[Any] | None:
         try:
             # An Enum of cards can be called, but is meant to be listed.
             items = found if hasattr(type(found), "__iter__") or not callable(found) else found()
-            return _listed(items, most)
+            return read(items)
         except EndlessError as error:
             raise UsageError(f"cannot list {text}: {error}") from None
         except (Exception, SystemExit) as error:
@@ -168,7 +168,7 @@ def _names(listing: str | os.PathLike[str], option: str, most: int, keep_names: 
     text = os.fspath(listing)
     if os.path.exists(text):  # noqa: PTH110
         try:
-            return _from_lines(_entries(islice(_lines(Path(text)), most + 1)), most, keep_names)
+            return _from_lines(_entries(islice(lines_of(Path(text)), most + 1)), most, keep_names)
         except (OSError, EOFError, UnicodeError, zlib.error) as error:
             reason = getattr(error, "strerror", None) or error
             raise UsageError(f"{option} {text}: cannot read it: {reason}") from None
@@ -239,7 +239,7 @@ def _labels(line: str) -> list[str]:
     return [re.sub(r"^'(.*)'$", r"\1", name.strip()) for name in names if name.strip()]
 
 
-def _lines(path: Path) -> Iterator[str]:
+def lines_of(path: Path) -> Iterator[str]:
     """Yield a file's lines of text, or the rows of the one list in JSON, .npy or .xlsx."""
     file = LogFile(path)
     if not path.is_file():  # a pipe, which can be read only once

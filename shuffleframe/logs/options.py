@@ -76,6 +76,16 @@ class LogOptions:
     def grouped(self) -> bool:
         return bool(self.group_by) or (self.rows or 1) > 1
 
+    @property
+    def uniform(self) -> bool:
+        """Whether all records are meant to be equally likely, as some traps assume."""
+        return True
+
+    @property
+    def weighted(self) -> bool:
+        """Whether each item has a weight, which goes by its place in the pool."""
+        return False
+
     def __post_init__(self) -> None:
         for name, value in self._in_one_form().items():
             object.__setattr__(self, name, value)

@@ -131,7 +131,7 @@ class _Reading:
         options, faults, stamp = self.options, found.faults, found.keys.stamp
         spool = _in_sequence(found)
         self._note(first_record=tuple(map(found.codes.name, _first_items(spool, options))))
-        if stamp and not (options.rows or options.one_order):
+        if stamp and options.uniform and not (options.rows or options.one_order):
             spool = patterns.without_double_entries(spool, stamp.title, faults)
         pool, spool = _one_order(found, spool) if options.one_order else _records(found, spool)
         layout, order = pools.find_layout(spool, pool, found.sheet, found.columns, options)
@@ -191,7 +191,12 @@ def _records(found: Gathering, spool: Spool) -> tuple[LogPool, Spool]:
         found.untaken if options.take else sample, found.chosen == 1, options
     )
     drawn = shared is None and options.pack is None and not options.packs
-    if drawn and (sample >= 0).mean() > 0.9 and spool.width < (options.pool or MAX_POOL):
+    if (
+        drawn
+        and options.uniform
+        and (sample >= 0).mean() > 0.9
+        and spool.width < (options.pool or MAX_POOL)
+    ):
         patterns.check_bonus_ball(sample)
         if spool.width < 0.5 * sample.max():
             calendar = found.keys.calendar
@@ -255,10 +260,12 @@ def _past_the_traps(found: Gathering, spool: Spool, pool: LogPool, layout: Layou
     """Refuse or drop what only looks like bias, now that the pool and the hands are known."""
     options, faults = found.options, found.faults
     order_known = options.ordered or options.one_order or found.sheet.table.hands
-    if not order_known and layout.width < layout.size:
+    if not order_known and options.uniform and layout.width < layout.size:
         check_cut(found, spool.width, pool)
     if not options.order_by:
         patterns.check_sequence(spool, layout)
+    if not options.uniform:
+        return spool
     if layout.hands is None and not options.ordered:
         spool = patterns.without_the_new_deck(spool, faults)
     cut_from_orders = options.take and pools.common_items(found.untaken) is not None

@@ -17,6 +17,7 @@ from shuffleframe.util.text import abridged, unknown
 MAX_SHUFFLES = 10_000  # in one routine, repeats included
 
 _STEP = re.compile(rf"\s*({NAME})\s*(?:\(([^()]*)\)\s*)?(?:\*\s*(\d{{1,18}})\s*)?(,|\Z)")
+Value = float | tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Step:
     """A strategy, the parameters that were chosen for it, and how often it runs."""
 
     strategy: Strategy
-    chosen: Mapping[str, float]
+    chosen: Mapping[str, Value]
     repeats: int = 1
 
     def __str__(self) -> str:
-        chosen = ",".join(f"{name}={value}" for name, value in self.chosen.items())
+        chosen = ",".join(f"{name}={_spelt(value)}" for name, value in self.chosen.items())
         repeats = f"*{self.repeats}" if self.repeats > 1 else ""
         return self.strategy.name + (f"({chosen})" if chosen else "") + repeats
 
@@ -91,6 +92,15 @@ class Routine:
             )
         )
 
+    def with_weights(self, weights: tuple[float, ...]) -> "Routine":
+        """Return the same routine, with these weights for each step that lacks some."""
+        steps = []
+        for step in self.steps:
+            if any(each.name == "weights" and _is_list(each) for each in step.strategy.parameters):
+                step = replace(step, chosen={"weights": weights, **step.chosen})
+            steps.append(step)
+        return Routine(tuple(steps))
+
     def function(self) -> Callable[[list[Any], Random], None]:
         """Return the whole routine as one function that shuffles a list in place."""
         calls = [(*step.bound(), step.repeats) for step in self.steps]
@@ -147,9 +157,9 @@ def parse(text: str) -> Routine:
     return Routine(tuple(steps))
 
 
-def _chosen(strategy: Strategy, text: str) -> dict[str, float]:
+def _chosen(strategy: Strategy, text: str) -> dict[str, Value]:
     declared = {each.name: each for each in strategy.parameters}
-    chosen: dict[str, float] = {}
+    chosen: dict[str, Value] = {}
     for argument in text.split(",") if text.strip() else ():
         name, equals, value = map(str.strip, argument.partition("="))
         if not declared:
@@ -162,8 +172,20 @@ def _chosen(strategy: Strategy, text: str) -> dict[str, float]:
             raise UsageError(unknown(f"{strategy.name} parameter", name, declared))
         if name in chosen:
             raise UsageError(f"{strategy.name} was given {name} twice")
-        chosen[name] = _number(strategy, declared[name], value)
+        if _is_list(declared[name]):
+            chosen[name] = tuple(_number(strategy, declared[name], x) for x in value.split())
+        else:
+            chosen[name] = _number(strategy, declared[name], value)
     return chosen
+
+
+def _is_list(parameter: inspect.Parameter) -> bool:
+    """Whether a parameter takes several numbers, which are written with spaces between them."""
+    return isinstance(parameter.default, tuple) and not parameter.default
+
+
+def _spelt(value: Value) -> str:
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def _number(strategy: Strategy, parameter: inspect.Parameter, text: str) -> float:

@@ -1,13 +1,14 @@
 """The options that say what a subject shuffles and how it is called."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from shuffleframe.cards.layouts import MAX_SIZE, Shape
 from shuffleframe.contracts import UsageError
 from shuffleframe.items.lists import PACKS, Pack
+from shuffleframe.items.weights import WeightsLike
 from shuffleframe.util.options import Heading, option
 from shuffleframe.util.text import unknown
 from shuffleframe.util.values import count, counts, require_int
@@ -107,6 +108,12 @@ class SubjectOptions(CallOptions, DeckOptions):
         "The order before the shuffle: a file, file.py:NAME, or a list such as a,b,c or 1-10.",
         "ITEMS",
     )
+    weights: WeightsLike | None = option(
+        Heading.CHECKS,
+        "Each next item is meant to be drawn in proportion to its weight among those left: "
+        "90,9,1 or sword=90,shield=10, a file of items and weights, or file.py:NAME.",
+        "WEIGHTS",
+    )
     take: int | None = option(Heading.DECK, "Judge only the first K items.", "K", parse=count)
     ordered: bool | None = option(
         Heading.DECK,
@@ -122,6 +129,8 @@ class SubjectOptions(CallOptions, DeckOptions):
         for name in "size", "pack", "start":  # each is read more than once
             if isinstance(value := getattr(self, name), Iterable) and not isinstance(value, str):
                 object.__setattr__(self, name, list(value))
+        if isinstance(self.weights, Iterator):
+            object.__setattr__(self, "weights", list(self.weights))
         if self.take is not None:
             object.__setattr__(self, "take", require_int("take", self.take, 1, MAX_SIZE))
         if self.container == "rows" and self.start is not None:

@@ -15,6 +15,7 @@ from shuffleframe.engine.source import Source
 from shuffleframe.items.hands import DEALS, Hands, arrangement, sorted_by_code
 from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS, HOLES, normalize_item
+from shuffleframe.items.weights import require_numbering
 from shuffleframe.subjects.first_k import first_of
 from shuffleframe.subjects.identical import Faces
 from shuffleframe.subjects.options import SubjectOptions
@@ -47,6 +48,10 @@ class PooledSource(SubjectSource):
     def _settle(self, pool: Pool, pilot: list[Values]) -> None:
         """Take this pool, unless the pilot shows that the user meant something else."""
         size, lengths = len(pool.items), {len(values) for values in pilot}
+        if self._options.weights is not None and self._options.start is None and not self._pack:
+            seen = {value for values in pilot for value in values}
+            if not pool.start_known or (self._take and seen <= set(range(self.layout.size + 1))):
+                require_numbering(seen, self.layout.size)
         if self._options.sized and size != self.layout.size:
             raise UsageError(f"there are {size:,} items, but the options say {self.layout.size:,}")
         if size < 2:
@@ -139,6 +144,9 @@ class PooledSource(SubjectSource):
         """Turn a record into an order of distinct items, taking equal ones in turn."""
         kinds = self.layout.kinds
         return Faces(kinds).identify(record, self.layout.label) if kinds else record
+
+    def name_items(self) -> None:
+        self.layout = replace(self.layout, items=tuple(self._pool.values))
 
     def distinct(self) -> Source:
         if not (self._take and self._whole and self.layout.ordered):

@@ -30,6 +30,9 @@ class SubjectSource(Source):
         rng = Random(seed)
         return [self.order(rng) for _ in range(count)]
 
+    def name_items(self) -> None:
+        """Put the subject's own items in the layout, if it has any besides numbers."""
+
     def affordable(self, samples: int) -> int:
         """Lower the default sample count, if each shuffle is known to be costly."""
         return samples

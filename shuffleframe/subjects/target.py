@@ -10,6 +10,7 @@ from typing import Any
 
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, Strategy, UsageError
+from shuffleframe.items.weights import read_weights
 from shuffleframe.loading import attribute, borrowed
 from shuffleframe.report.build import Origin
 from shuffleframe.shuffling.routine import Routine, RoutineLike, as_routine
@@ -70,7 +71,10 @@ class Target:
             return code_source(self.shuffle, self.owner, self.name, layout, options)
         unused = "items", "setup", "reuse", "key", "rng", "start"
         options.refuse(f"the strategy {self.name}", *unused)
-        source = _routine_source(self.shuffle, layout, options.container)
+        routine = self.shuffle
+        if options.weights is not None:
+            routine = routine.with_weights(read_weights(options.weights).values)
+        source = _routine_source(routine, layout, options.container)
         if options.take or options.ordered is False:
             return FirstK(source, options.take or layout.size, options.ordered is not False)
         return source

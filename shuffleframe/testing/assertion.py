@@ -8,12 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from shuffleframe import registry
 from shuffleframe.contracts import UsageError
 from shuffleframe.report.model import Report
 from shuffleframe.shuffling.routine import RoutineLike
 from shuffleframe.testing.pytest_options import PytestOptions, sessions
 from shuffleframe.util.shell import command_line
 from shuffleframe.util.text import printable
+from shuffleframe.verification.expectations import MADE_BY
 from shuffleframe.verification.verify import verify
 
 ALPHA = 1e-6
@@ -27,19 +29,23 @@ def assert_fair(
     alpha: float = ALPHA,
     **options: Any,
 ) -> Report:
-    """Verify that a shuffle is uniform, and raise AssertionError unless it passes.
+    """Verify that a shuffle is fair, and raise AssertionError unless it passes.
 
-    The subject and the options are those of `verify`. By default it draws 2^15 shuffles of 52
-    items, and fails a fair shuffle at most once in a million calls. Too little evidence raises
-    too. pytest's --shuffleframe-seed and --shuffleframe-samples fill in what the call leaves out.
+    The subject and the options are those of `verify`. Fair means uniform, unless `weights`, `valid`
+    or `expect` says otherwise. By default it draws 2^15 shuffles of 52 items, and fails a fair
+    shuffle at most once in a million calls. Too little evidence raises too. pytest's
+    --shuffleframe-seed and --shuffleframe-samples fill in what the call leaves out.
     """
     __tracebackhide__ = True
-    if options.pop("expect", None) not in (None, "uniform"):
-        raise UsageError("assert_fair always expects uniform; for anything else, call verify")
+    if all(options.get(name) is None for name in ("expect", *MADE_BY)):
+        options["expect"] = "uniform"  # even of a strategy that is declared deterministic
+    if options.get("expect") not in (None, "uniform", *registry.expectations.entries()):
+        raise UsageError(
+            "assert_fair always expects uniform or some other chances; for one order, call verify"
+        )
     settings = sessions[-1]
     report = verify(
         subject,
-        expect="uniform",
         samples=settings.samples if samples is None else samples,
         seed=settings.seed if seed is None else seed,
         alpha=alpha,

@@ -79,10 +79,14 @@ def options_of(kind: type) -> dict[str, Option]:
 def option_values(options: object, role: Role) -> dict[str, Any]:
     """Map each option of a role to its value, or to None where it has its default."""
     return {
-        name: None if (value := getattr(options, name)) == declared.default else value
+        name: _unless_default(getattr(options, name), declared.default)
         for name, declared in options_of(type(options)).items()
         if declared.role == role
     }
+
+
+def _unless_default(value: Any, default: Any) -> Any:
+    return None if default is not None and value == default else value  # it may be an array
 
 
 def as_flags(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,17 @@
 """The kinds of expectation besides uniform, and which one `--expect` names."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from shuffleframe import registry
 from shuffleframe.contracts import BrokenShuffleError, Expectation, Layout, UsageError
 from shuffleframe.engine.expectation import UNIFORM
+from shuffleframe.items.lists import read_start
+from shuffleframe.items.weights import read_weights
+from shuffleframe.loading import attribute, borrowed
 from shuffleframe.report.model import Result
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.options import SubjectOptions
@@ -15,6 +19,8 @@ from shuffleframe.subjects.target import resolve
 from shuffleframe.util.text import abridged, unknown
 
 TRIES = 8  # so that an order which changes between calls does not pass by luck
+SPELT_WEIGHTS = 1000  # the most that a replay command lists
+S = TypeVar("S", bound=SubjectOptions)
 Shuffle = Callable[[Random], list[int]]
 
 
@@ -76,8 +82,71 @@ class ExactOrder(Expectation):
 NAMED = {each.name: each for each in (UNIFORM, Deterministic())}
 
 
+def weighted_options(options: S, routine: Routine | None) -> S:
+    """Read the weights, if there are any, and fill in what they say of the items."""
+    if options.weights is None:
+        return options
+    weights = read_weights(options.weights)
+    count = len(weights.values)
+    if options.sweep or options.size not in (None, count, [count]):
+        size = "--sweep" if options.sweep else f"--size {str(options.size).strip('[]')}"
+        raise UsageError(f"{size} does not go with {count:,} weights: give one for each item")
+    if weights.items and (options.start is not None or options.packed):
+        raise UsageError("the weights name their items, so leave out --start and --pack")
+    if options.start is not None and (items := len(read_start(options.start))) != count:
+        raise UsageError(f"the start has {items:,} items, but there are {count:,} weights")
+    # Heavy weights make an order look sorted.
+    ordered = True if options.ordered is None and not options.take else options.ordered
+    options = replace(options, weights=weights, ordered=ordered)
+    if weights.items:
+        options = replace(options, **{"pack" if routine else "start": weights.items})  # type: ignore[arg-type]
+    return options if options.sized else replace(options, size=count)
+
+
+def spelt(options: Any) -> dict[str, Any]:
+    """Spell the weights and the predicate for a command. A list stands for what none can say."""
+    weights, valid = getattr(options, "weights", None), getattr(options, "valid", None)
+    if not isinstance(weights, str | os.PathLike | None):
+        read = read_weights(weights)
+        short = read.items is None and len(read.values) <= SPELT_WEIGHTS
+        weights = ",".join(map(repr, read.values)) if short else [read.items, read.values]
+    if callable(valid):
+        with resolve(valid) as target:
+            valid = target.argument or [target.name]
+    return {"weights": weights, "valid": valid}
+
+
+def random_expectation(options: Any) -> Expectation:
+    """Return what the options say is meant, in a command that judges only chances."""
+    if not (expectation := expectation_for(None, options)).random:
+        raise UsageError(
+            f"--expect {options.expect} leaves nothing to chance: only verify takes it"
+        )
+    return expectation
+
+
+def _weighted(options: Any) -> Expectation:
+    return registry.expectations["weighted"].given(read_weights(options.weights).values)
+
+
+def _valid(options: Any) -> Expectation:
+    predicate = options.valid
+    if isinstance(predicate, str) and ":" in predicate.strip(":"):
+        place, _, name = predicate.rpartition(":")
+        try:
+            with borrowed(place) as module:
+                predicate = attribute(module, name, place)
+        except UsageError as error:  # which is no fault of the subject's
+            raise UsageError(f"--valid {options.valid}: {error}") from None
+    if not callable(predicate):
+        raise UsageError(
+            f"--valid takes a function, as in rules.py:is_valid, and {options.valid!r:.80} is none"
+        )
+    return registry.expectations["valid"].given(predicate)
+
+
 # The options besides --expect that say what is meant, each with what makes its expectation.
-MADE_BY: dict[str, Callable[[Any], Expectation]] = {}
+MADE_BY: dict[str, Callable[[Any], Expectation]] = {"weights": _weighted, "valid": _valid}
 
 
 def expectation_for(routine: Routine | None, options: Any = None) -> Expectation:

@@ -1,6 +1,7 @@
 """The options of `verify`."""
 
 import os
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -31,9 +32,15 @@ class VerifyOptions(SubjectOptions):
     )
     expect: str | None = option(
         Heading.CHECKS,
-        "uniform, deterministic, or the exact order of a strategy or of file.py:reference.  "
-        "[default: uniform, unless the strategy is declared deterministic]",
+        "uniform, derangement, single-cycle, deterministic, or the exact order of a strategy or "
+        "of file.py:reference.  [default: uniform, unless the strategy is declared deterministic]",
         "WHAT",
+    )
+    valid: str | Callable[[list[Any]], object] | None = option(
+        Heading.CHECKS,
+        "Each order that this function accepts is meant to be equally likely, and no other to "
+        "occur.",
+        "FILE.py:NAME",
     )
     backend: str | None = option(
         Heading.CHECKS, "Run the structural checks with this one only.", "NAME"

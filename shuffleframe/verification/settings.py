@@ -23,7 +23,7 @@ from shuffleframe.stats import budget
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.util.options import as_flags, option_values
 from shuffleframe.util.values import checked_seed, duration, require_int
-from shuffleframe.verification.expectations import expectation_for
+from shuffleframe.verification.expectations import expectation_for, spelt, weighted_options
 from shuffleframe.verification.options import VerifyOptions
 
 MAX_SIZES = 100
@@ -44,8 +44,9 @@ class Settings:
     def __init__(self, options: VerifyOptions, routine: Routine | None = None) -> None:
         if options.forks and options.reproducible:
             raise UsageError("--reproducible leaves launches out, so it cannot go with --forks")
-        self.options, self.layouts = options, _layouts(options, routine)
-        self.expectation = expectation_for(routine, options)
+        self.options = weighted_options(options, routine)
+        self.layouts = _layouts(self.options, routine)
+        self.expectation = expectation_for(routine, self.options)
         self.backend = None if options.backend is None else registry.backends[options.backend]
         chosen, skipped = check_names(options.checks), check_names(options.skip)
         self.checks, self.left_out = statistical_checks(), left_out(chosen, skipped)
@@ -59,7 +60,7 @@ class Settings:
 
         usual = options.expect is None or self.expectation == expectation_for(routine)
         question = option_values(options, "question") | _deck(options, self.layouts[0], routine)
-        question |= {
+        question |= spelt(options) | {
             "expect": None if usual else self.expectation.name,
             "checks": ",".join(chosen) or None,
             "skip": ",".join(skipped) or None,
@@ -136,6 +137,7 @@ def _deck(options: VerifyOptions, first: Layout, routine: Routine | None) -> dic
     numbered = options.size is not None or options.sweep or options.max_rank
     board = first.shape if options.shape or not numbered else None
     implied = options.sweep or board or options.max_rank or options.packed
+    implied = implied or options.weights is not None
     # Code may bring its own items, so leave --size out of its replay unless the user gave it.
     wanted = not implied and (numbered or routine)
     named = isinstance(options.pack, str | os.PathLike | None)

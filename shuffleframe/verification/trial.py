@@ -11,7 +11,7 @@ from shuffleframe.engine import diagnosis, schedule
 from shuffleframe.engine.checkpoint import Stage
 from shuffleframe.engine.plan import Progress
 from shuffleframe.engine.results import GUARDS, broken, conserved, skipped
-from shuffleframe.engine.run import Resources, Run, run
+from shuffleframe.engine.run import Resources, Run, checks_for, run
 from shuffleframe.report.model import Result
 from shuffleframe.report.spec import explaining
 from shuffleframe.subjects.source import SubjectSource
@@ -40,6 +40,9 @@ class Trial:
         try:
             with closing(source), explaining(lambda: source.spec):
                 source.prepare(settings.seed)
+                if settings.options.valid:
+                    source.name_items()
+                settings.expectation.require(source.layout)
                 before += settings.expectation.inspect(source.layout, source.order, settings.seed)
                 before += self._inspect_structure()
                 sound = all(each.status != "fail" for each in before)
@@ -129,7 +132,12 @@ class Trial:
                 reason = (
                     "a structural check failed first" if failed else "the run was stopped first"
                 )
-            done.results = [skipped(check, layout, reason) for check in self._settings.checks]
+            checks = self._settings.checks
+            if done.expectation.random:
+                checks = checks_for(done.expectation, checks)
+            done.results = [
+                skipped(each, layout, reason) for each in checks if each.name not in failed
+            ]
         done.results = before + done.results
 
 

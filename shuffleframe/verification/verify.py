@@ -1,7 +1,7 @@
 """`verify`: run a shuffle, judge it, and report."""
 
 from shuffleframe.contracts import Cause, UsageError
-from shuffleframe.engine.diagnosis import only_order_is_off
+from shuffleframe.engine import diagnosis
 from shuffleframe.engine.parallel.workers import cluster_at
 from shuffleframe.engine.run import Resources
 from shuffleframe.report.model import Report
@@ -53,7 +53,6 @@ def verify_with(options: VerifyOptions) -> Report:
         notes: list[str] = []
         if options.diagnose and lead.run.failures and not trials[-1].run.interrupted:
             causes, notes = lead.diagnose(progress)
-            if options.ordered is None and not lead.run.interrupted:
-                advice = only_order_is_off(lead.run, settings.plan(lead.source))
+            advice = diagnosis.advice(lead.run, settings.plan(lead.source), causes, options.ordered)
         report = report_on(target, settings, trials, causes, notes, advice)
         return checkpoint.with_warnings(report) if checkpoint else report

@@ -18,8 +18,12 @@ def chances(proof: Proof) -> str:
     count = math.factorial(proof.size)
     if count <= BARS:
         orders = [" ".join(map(str, each)) for each in itertools.permutations(range(proof.size))]
-        bars = side_by_side([float(Fraction(proof.chances.get(o, 0)) * count) for o in orders])
-        ticks = [((at + 0.5) / count, order) for at, order in enumerate(orders)]
+        meant = proof.expected or dict.fromkeys(orders, f"1/{count}")
+        orders = list(meant)
+        bars = side_by_side(
+            [float(Fraction(proof.chances.get(o, 0)) / (Fraction(meant[o]) or 1)) for o in orders]
+        )
+        ticks = [((at + 0.5) / len(orders), order) for at, order in enumerate(orders)]
         axis = "order"
     else:
         shared = Counter(map(Fraction, proof.chances.values()))

@@ -65,6 +65,10 @@ def _bar(share: float) -> str:
 def _chances(proof: Proof) -> Table:
     orders = [" ".join(map(str, each)) for each in itertools.permutations(range(proof.size))]
     chances = {order: Fraction(proof.chances.get(order, 0)) for order in orders}
+    if proof.expected:
+        rows = [[x, shown(chances[x]), shown(proof.expected.get(x, "0"))] for x in orders]
+        possible = [row for row in rows if row[1:] != ["0", "0"]]
+        return _table([["order", "chance", "should be"], *possible], left={0})
     chances["fair"] = Fraction(1, len(orders))
     most = max(chances.values())
     rows = [[order, shown(chance), _bar(float(chance / most))] for order, chance in chances.items()]

@@ -68,6 +68,8 @@ def featured(report: Report) -> Proof | None:
 def charted(report: Report) -> list[Proof]:
     """Choose the proofs to chart: a small size whose orders can be named, and the largest."""
     listed = [each for each in report.proofs if each.chances and each.size <= CHARTED]
+    if report.expectation != "uniform":
+        listed = [each for each in listed if math.factorial(each.size) <= BARS]
     biased = [each for each in listed if each.result == "biased"]
     if biased:
         first = min(biased, key=lambda proof: proof.size == 2)
@@ -105,7 +107,9 @@ def sizes_table(report: Report) -> list[list[str]]:
         missing = count(proof.impossible.count) if proof.impossible else ""
         orders = count(math.factorial(proof.size))
         branches = count(proof.branches) if proof.branches else ""
-        rows.append([str(proof.size), proof.result, distance(proof), orders, missing, branches])
+        met = proof.result == "uniform" and report.expectation != "uniform"
+        result = "as meant" if met else proof.result
+        rows.append([str(proof.size), result, distance(proof), orders, missing, branches])
     return rows
 
 

@@ -26,6 +26,8 @@ def headline(report: Report) -> str:
         return "not the expected order"
     if exact and report.verdict == "pass":
         return "the expected order"
+    if "valid" in failed_checks(report):
+        return "gave an invalid result"
     if report.uncallable:
         return "could not be run"
     if report.verdict == "fail":

@@ -13,6 +13,8 @@ from shuffleframe.cards.layouts import items_in
 from shuffleframe.cli import completion, options, table
 from shuffleframe.cli.help import Command, heading
 from shuffleframe.cli.streams import muted
+from shuffleframe.contracts import UsageError
+from shuffleframe.items.weights import read_weights
 from shuffleframe.shuffling.routine import parse
 from shuffleframe.util.options import Heading
 
@@ -28,13 +30,21 @@ from shuffleframe.util.options import Heading
 @options.deck
 @options.pack
 @options.packs
+@click.option(
+    "--weights", metavar="WEIGHTS", help="For the strategy weighted, as verify takes them."
+)
 @table.backend
 @heading(Heading.OTHER)
 @options.seed
 @options.plugin
 @options.as_json
 def shuffle(
-    strategies: tuple[str, ...], backend: str, seed: int | None, as_json: bool, **contents: Any
+    strategies: tuple[str, ...],
+    weights: str | None,
+    backend: str,
+    seed: int | None,
+    as_json: bool,
+    **contents: Any,
 ) -> None:
     """Apply each STRATEGY in turn to a new deck, and print it, top card first.
 
@@ -45,8 +55,17 @@ def shuffle(
       shuffleframe shuffle faro-out --max-rank 3
       shuffleframe shuffle 'riffle*7' cut --seed 1
       shuffleframe shuffle --pack euchre
+      shuffleframe shuffle weighted --weights ann=5,ben=3,cy=1
     """
-    routine = parse(",".join(strategies) or "fisher-yates")
+    routine = parse(",".join(strategies) or ("fisher-yates" if weights is None else "weighted"))
+    if weights is not None:
+        read, plain = read_weights(weights), routine
+        if (routine := plain.with_weights(read.values)) == plain:
+            raise UsageError(f"{plain} takes no weights; the strategy weighted does")
+        if read.items:
+            contents["pack"] = read.items
+        elif not any(contents.values()):
+            contents["size"] = len(read.values)
     layout = table.layout_of(routine, **contents)
     items = items_in(layout)
     with muted():

@@ -13,6 +13,7 @@ from shuffleframe.items.hands import arrangement
 from shuffleframe.items.lists import items_of
 from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS
+from shuffleframe.items.weights import require_numbering
 from shuffleframe.logs.codes import Codes
 from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.options import MAX_POOL, LogOptions
@@ -97,6 +98,10 @@ def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
     if not options.pool:
         return None
     sample = spool.sample()
+    if options.weighted and options.start is None:  # a rare 0 is no lost entry
+        seen = census(spool, codes)[0].tolist()
+        require_numbering({code if code >= 0 else codes.name(code) for code in seen}, options.pool)
+        return np.arange(options.pool) + (0 not in seen)
     if (sample < 0).mean() > 0.5:
         example = codes.name(int(sample[sample < 0][0]))[:40]
         raise UsageError(f"--pool is for numbers, but it holds {example!r}; use --pack")
@@ -246,6 +251,8 @@ def find_layout(
         if ordered or spool.width not in ends:
             raise UsageError("this format does not keep the order of the cards in a hand")
         sizes, ordered = sizes[: ends.index(spool.width) + 1], False
+    if ordered is None and not options.uniform and spool.width == len(pool.items):
+        ordered = True  # a law may make an order look sorted
     found = arrangement(spool.sample(), pool, sizes, True if options.ranks else ordered)
     seats = None
     if found.hands == columns.sizes and len(columns.indices) == len(columns.sizes):

@@ -6,6 +6,7 @@ Nor does it seed or draw from `random` or `numpy.random`, which may be the code'
 import atexit
 import functools
 import inspect
+import math
 import operator
 import os
 import reprlib
@@ -263,8 +264,12 @@ class Caller:
         if not form:
             return lambda cards, rng, *first: function(*first)
 
+        weights = _handed_weights(self.spec)
+
         def call(cards: Any, rng: Any, *first: Any) -> Any:
             values = {"cards": cards, "rng": rng, "size": self.spec.size, "seed": self.number}
+            if weights is not None:  # a copy, since the code may use them up
+                values |= {"weights": weights.copy(), "take": self.spec.take}
             leading, keywords = list(first), {}
             for name, role, passed in arguments:
                 value = values.get(role, 0)
@@ -306,6 +311,17 @@ class Caller:
 
 class _ShapeError(Exception):
     """A board came back in another shape."""
+
+
+def _handed_weights(spec: CallSpec) -> Any:
+    if spec.weights is None:
+        return None
+    values, total = list(spec.weights.values), math.fsum(spec.weights.values)
+    if spec.as_chances:
+        values = [value / total for value in values]
+    if spec.weights_as == "dict":
+        return dict(zip(spec.weights.items or range(len(values)), values, strict=True))
+    return np.array(values, float) if spec.weights_as == "array" else values
 
 
 def item_of_row(row: Any) -> Any:

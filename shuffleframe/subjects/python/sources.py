@@ -192,7 +192,8 @@ class ProducerSource(CodeSource, PooledSource):
         self._handed = None  # the list that the code is handed, if it takes one
         if caller.spec.parameter("cards"):
             if self._start:
-                words = f"the {len(self._start):,} items of --start"
+                named = caller.spec.weights and caller.spec.weights.items
+                words = f"the {len(self._start):,} items of {'--weights' if named else '--start'}"
                 caller = caller.following(replace(caller.spec, start=words))
             self._handed = self._start = self._start or list(layout.kinds or range(layout.size))
         self._names: dict[Hashable, str] = {}
@@ -213,7 +214,9 @@ class ProducerSource(CodeSource, PooledSource):
             self._settle(
                 Pool(values if known else in_fixed_order(values), known, self._label), seen
             )
-            pilot.learn(relative=pilot.spec.relative and self.layout.whole)
+            # A weight goes with its item, wherever the last shuffle left that.
+            movable = self.layout.whole and not pilot.spec.weights
+            pilot.learn(relative=pilot.spec.relative and movable)
             self._first = list(map(self._checked, seen))
         if self.caller.spec.relative:
             self.layout = replace(self.layout, labels=None, start_known=True)
@@ -234,6 +237,17 @@ class ProducerSource(CodeSource, PooledSource):
     def opening(self, count: int, seed: int) -> list[list[int]]:
         first, self._first = self._first[:count], []
         return first + self._records(Chunk(0, len(first), count - len(first), seed))
+
+    def name_items(self) -> None:
+        if self.caller.spec.relative:
+            return
+        start, pool = self._start or [], self._pool.values
+        found = dict(zip(self.caller.values(self.caller.keyed(start)), start, strict=True))
+        for items in self._outputs(Chunk(1, CALLS, 0 if self._handed else len(pool), 0)):
+            found |= zip(self.caller.values(items), items, strict=True)
+            if len(items) >= len(pool):
+                break
+        self.layout = replace(self.layout, items=tuple(found.get(value, value) for value in pool))
 
     def distinct(self) -> "ProducerSource":
         source = super().distinct()

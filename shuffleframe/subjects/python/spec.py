@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, NamedTuple
 
+from shuffleframe.items.weights import Weights
 from shuffleframe.report.spec import Spec, SpecField
 from shuffleframe.util.text import listed
 
-Role = Literal["cards", "rng", "size", "seed", "zero"]
+Role = Literal["cards", "rng", "size", "seed", "zero", "weights", "take"]
 
 RNG_NAMES = {
     "random": "a random.Random",
@@ -68,6 +69,10 @@ class CallSpec(Spec):
     arguments: Arguments | None = ()  # None for a class that is only built
     start: str = ""  # in words, the items that it is handed
     container: str = "list"
+    weights: Weights | None = None  # those that it is meant to follow
+    weights_as: Literal["list", "array", "dict"] = "list"
+    as_chances: bool = False  # whether they are scaled to a sum of 1
+    take: int | None = None
     rng: str | None = None
     other_rngs: tuple[str, ...] = ()  # kinds that it may equally have been written for
     keeps_own_rng: bool = False  # whether a parameter for a generator is left at its default
@@ -99,6 +104,8 @@ class CallSpec(Spec):
         holder = f".{self.items}" if self.items else "the object"
         outcome = f"; {self.output.value.format(holder=holder)}: {self.example}"
         lines = [first + (outcome if self.example else ".")]
+        if self.weights and not self.parameter("weights"):
+            lines.append(f"It was handed no weights, so its own should be {self.weights}.")
         if self.holds_items and self.reuse:
             lines.append("One object was kept for every shuffle.")
         if self.tables:
@@ -120,6 +127,7 @@ class CallSpec(Spec):
         values = {
             "rng": self.rng,
             "container": self.parameter("cards") and self.container,
+            "weights": self.parameter("weights") and f"{self.weights}",
             "setup": self.holds_items and (self.setup or "none"),
             "reuse": self.holds_items and ("yes" if self.reuse else "no"),
             "items": self.items,
@@ -152,6 +160,11 @@ class CallSpec(Spec):
         if self.parameter("cards"):
             board = f" on a board of {self.shape[0]} rows" if self.shape else ""
             handed.append(self.start + board + _CONTAINERS[self.container])
+        if weights := self.parameter("weights"):
+            scaled = ", scaled to a sum of 1" if self.as_chances else ""
+            handed.append(f"{weights} = the {self.weights_as} ({self.weights}{scaled})")
+        if take := self.parameter("take"):
+            handed.append(f"{take} = {self.take:,}")
         if size := self.parameter("size"):
             handed.append(f"{size} = {self.size:,}")
         if seed := self.parameter("seed"):

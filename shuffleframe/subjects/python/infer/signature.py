@@ -17,6 +17,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from shuffleframe.contracts import Layout, UsageError
+from shuffleframe.items.weights import Weights, read_weights
 from shuffleframe.subjects.options import RNGS, SubjectOptions
 from shuffleframe.subjects.python.blame import with_adapter
 from shuffleframe.subjects.python.spec import Argument, Arguments, CallSpec, Role
@@ -31,7 +32,11 @@ _NUMBER = re.compile(r"k|times|(n|num|number)_.*|.*_(size|count)")
 _LIST = re.compile(
     r"cards|items|deck|data(set|_source)?|values|elements|songs|tracks|seq|lst|arr(ay)?"
 )
-_OPTIONS = "rng", "container", "setup", "reuse", "items", "key"
+_CHANCES = re.compile(r"p|ps|pvals|(.*_)?(probs?|probas?|probabilit(y|ies))")
+_WEIGHTS = re.compile(rf"w|ws|(.*_)?(weights?|chances|odds|rates|priorities)|{_CHANCES.pattern}")
+_TABLE = re.compile(r"(.*_)?table")  # of items and their weights
+_TAKE = re.compile(rf"k|m|{_SIZE.pattern}|(n|num|number)_.*|(sample|batch)_size")
+_OPTIONS = "weights", "rng", "container", "setup", "reuse", "items", "key"
 
 
 def is_method(function: Callable[..., Any]) -> bool:
@@ -71,7 +76,7 @@ def read_signature(
         name=name,
         size=layout.size,
         shape=layout.shape,
-        given=frozenset(each for each in _OPTIONS if getattr(options, each)),
+        given=frozenset(each for each in _OPTIONS if getattr(options, each) not in (None, False)),
         arguments=None,
         start=f"the numbers 0 to {len(layout.copies()) - 1:,}",
         owner=owner.__name__ if builds else "",
@@ -85,13 +90,15 @@ def read_signature(
     # A constructor's defaults are left alone: a default seed, for one, is what its users get.
     if builds and inspect.isfunction(owner.__init__):
         signatures.append(inspect.signature(owner))
-        optional = {"size", "rng"} if options.rng else {"size"}
+        optional = {"size", "weights", "rng"} if options.rng else {"size", "weights"}
         arguments = _arguments(signatures[-1], spec.owner, options, optional, is_class=True)
         filled |= {each.role: signatures[-1].parameters[each.name] for each in arguments}
         spec = replace(spec, constructor=arguments)
     if function is not owner:
         signatures.append(_signature(MethodType(function, owner) if builds else function))
-        optional = {"cards", "rng", "size", "seed"} if vary_seed else {"cards", "rng", "size"}
+        optional = {"cards", "rng", "size", "weights", "take"}
+        if vary_seed:
+            optional.add("seed")
         arguments = _arguments(signatures[-1], name, options, optional, is_class=False)
         filled |= {each.role: signatures[-1].parameters[each.name] for each in arguments}
         spec = replace(spec, arguments=arguments)
@@ -101,10 +108,31 @@ def read_signature(
     as_array = "cards" in filled and "ndarray" in str(filled["cards"].annotation).lower()
     container = options.container or ("array" if as_array else "list")
     spec = replace(spec, holds_items=holds, container=container)
+    if options.weights is not None:
+        spec = _with_weights(spec, read_weights(options.weights), filled, options.take)
     if "rng" in filled:
         first, *others = (options.rng,) if options.rng else _kinds_of_rng(filled["rng"])
         return replace(spec, rng=first, other_rngs=tuple(others))
     return replace(spec, keeps_own_rng=any(_rng_parameter(x, insist=True) for x in signatures))
+
+
+def _with_weights(
+    spec: CallSpec, weights: Weights, filled: dict[Role, Parameter], take: int | None
+) -> CallSpec:
+    """Choose the form of the weights. Code that is handed no items gets theirs from a dict."""
+    spec = replace(spec, weights=weights, take=take)
+    if (parameter := filled.get("weights")) is None:
+        return spec
+    name, hint = parameter.name.lower(), str(parameter.annotation).lower()
+    spec = replace(spec, as_chances=bool(_CHANCES.fullmatch(name)))
+    if "ndarray" in hint or spec.container == "array":
+        return replace(spec, weights_as="array")
+    if re.search("list|sequence|iterable", hint):
+        return spec
+    alone = "cards" not in filled and weights.items and not spec.holds_items
+    if alone or re.search("dict|mapping", hint) or _TABLE.fullmatch(name):
+        return replace(spec, weights_as="dict")
+    return spec
 
 
 def _refuse_unused(
@@ -176,6 +204,8 @@ def _roles(signature: Signature, options: SubjectOptions, is_class: bool) -> dic
     roles: dict[str, Role] = {key: "seed" if key == seeds[0] else "zero" for key in seeds}
     if rng := _rng_parameter(signature, insist=bool(options.rng)):
         roles[rng.name] = "rng"
+    if options.weights is not None:
+        roles |= _weighted_roles([key for key in parameters if key not in roles], options)
     rest = [each for key, each in parameters.items() if key not in roles]
     if rest and _takes_cards(rest[0], by_name=is_class):
         roles[rest.pop(0).name] = "cards"
@@ -184,6 +214,21 @@ def _roles(signature: Signature, options: SubjectOptions, is_class: bool) -> dic
     sizes = [each.name for each in rest if _SIZE.fullmatch(each.name.lower())]
     if sizes and (resizable or sizes[0] in _needed(signature)):
         roles[sizes[0]] = "size"
+    unknown = [key for key in _needed(signature) if key not in roles]
+    if options.weights is not None and len(unknown) == 1 and "weights" not in roles.values():
+        roles[unknown[0]] = "weights"
+    return roles
+
+
+def _weighted_roles(names: list[str], options: SubjectOptions) -> dict[str, Role]:
+    """Find the parameter for the weights, and that for how many items to draw."""
+    weights = [key for key in names if _WEIGHTS.fullmatch(key.lower())]
+    weights += [key for key in names[:1] if _TABLE.fullmatch(key.lower())]
+    # Beside a k, an n is the number of items.
+    takes = sorted((key for key in names if _TAKE.fullmatch(key.lower())), key=lambda x: x == "n")
+    roles: dict[str, Role] = dict.fromkeys(weights[:1], "weights")
+    if weights and takes and options.take:
+        roles[takes[0]] = "take"
     return roles
 
 
