@@ -11,7 +11,7 @@ from shuffleframe.report import provenance
 from shuffleframe.report.model import Report
 from shuffleframe.report.spec import Spec
 from shuffleframe.util.shell import command_line
-from shuffleframe.util.text import UNPREDICTABLE
+from shuffleframe.util.text import UNPREDICTABLE, abridged, text_of
 
 Flags = Mapping[str, Any]  # as `util.options.as_flags` gives them
 
@@ -55,6 +55,7 @@ def build_report(
         subject=origin.name,
         sha256=dict(origin.sha256),
         key=_key(kind, origin, question),
+        question=_question(kind, origin, question),
         reading=spec.lines() if spec else [],
         spec=spec.fields() if spec else [],
         notes=list(dict.fromkeys(warnings + notes)),
@@ -73,12 +74,24 @@ def _key(kind: str, origin: Origin, question: Flags) -> str:
     return key if kind in ("verify", "audit") else f"{kind}-{key}"
 
 
+def _question(command: str, origin: Origin, flags: Flags) -> str:
+    """Say what was asked, in the same words on every machine and in every run."""
+    return provenance.relative_paths(
+        " ".join([command, origin.name, *map(abridged, _words(flags))])
+    )
+
+
 def _replay(command: str, origin: Origin, flags: Flags) -> str | None:
     """Write the command that does the same again. None can, if a value is a list of items."""
     if origin.arguments is None or any(isinstance(value, list) for value in flags.values()):
         return None
-    words = ["shuffleframe", command, *origin.arguments]
-    for flag, given in {"--plugin": tuple(registry.plugin_arguments()), **flags}.items():
+    flags = {"--plugin": tuple(registry.plugin_arguments()), **flags}
+    return command_line(["shuffleframe", command, *origin.arguments, *_words(flags)])
+
+
+def _words(flags: Flags) -> list[str]:
+    words = []
+    for flag, given in flags.items():
         for value in given if isinstance(given, tuple) else [given]:
-            words += [flag] if value is True else [flag, str(value)]
-    return command_line(words)
+            words += [flag] if value is True else [flag, text_of(value)]
+    return words

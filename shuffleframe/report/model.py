@@ -67,6 +67,7 @@ class Report:
     subject: str
     sha256: dict[str, str] = field(default_factory=dict)
     key: str = ""
+    question: str = ""  # the command, less its effort and the path of the workspace
     expectation: str
     verdict: Verdict
     summary: str = ""

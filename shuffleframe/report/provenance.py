@@ -1,7 +1,9 @@
 """What a report was made with, and of: versions, the platform and digests."""
 
 import hashlib
+import os
 import platform
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -38,6 +40,15 @@ def digests(files: Iterable[str | Path]) -> dict[str, str]:
                 name, content = _name(file.resolve()), digest(file)
                 found[name if found.get(name, content) == content else str(file)] = content
     return found
+
+
+def relative_paths(text: str) -> str:
+    """Rewrite the paths in a text from this folder, unless they share only the root with it."""
+    home = Path.cwd()
+    for steps, folder in enumerate([home, *home.parents][:-1]):
+        start = r"(?<![\w./\\])" + re.escape(f"{folder}{os.sep}")
+        text = re.sub(start, "../" * steps, text)
+    return text
 
 
 def _name(file: Path) -> str:

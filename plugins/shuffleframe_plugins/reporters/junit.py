@@ -32,7 +32,9 @@ class JunitReporter(sf.Reporter):
             _case(report, each.check, each.status, each.summary, *_figures(each))
             for each in wording.worst_of_each(report.checks)
         ]
-        suite = _element("testsuite", *cases, name=report.subject)
+        # The title leaves out a subject's absolute path.
+        name = report.subject if report.subject in _title(report) else _title(report)
+        suite = _element("testsuite", *cases, name=name)
         counts = {name: str(len(suite.findall(path))) for name, path in _COUNTS.items()}
         suite.attrib |= counts
         suite.insert(0, _element("properties", *_properties(report)))
@@ -48,8 +50,12 @@ def _case(report: sf.Report, name: str, status: str, summary: str, *lines: str) 
     """
     outcome = _element(_TAGS[status], **({} if status == "pass" else {"message": summary}))
     outcome.text = printable("\n".join([summary, *lines]))
-    # The key keeps two runs of one subject apart, where a server merges tests of the same name.
-    return _element("testcase", outcome, classname=f"{report.subject} ({report.key})", name=name)
+    return _element("testcase", outcome, classname=_title(report), name=name)
+
+
+def _title(report: sf.Report) -> str:
+    """Name the run. A server follows a test by its name, and merges tests of the same name."""
+    return report.question or f"{report.subject} ({report.key})"  # an older report has none
 
 
 def _advice(report: sf.Report) -> Iterator[str]:

@@ -1,10 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import shuffleframe as sf
 from tests.support import SAVED, rendered, saved
 
 PROOF = saved("proof")
@@ -41,3 +43,17 @@ def test_a_failure_has_the_cause_the_fix_and_the_replay():
 def test_any_text_leaves_it_well_formed(text):
     suite = suite_of(replace(PROOF, subject=text, summary=text, notes=[text]))
     assert suite.get("name").count("<") == text.count("<")
+
+
+def test_names_follow_what_was_asked_and_not_the_workspace(write, monkeypatch, tmp_path):
+    def names(workspace, subject, **options):
+        monkeypatch.chdir(tmp_path)
+        write(f"{workspace}/game.py", "def lose(cards):\n    cards[0] = cards[1]")
+        monkeypatch.chdir(workspace)
+        suite = suite_of(sf.verify(subject.format(Path.cwd() / "game.py"), **options))
+        assert workspace not in suite.get("name")
+        return {case.get("classname") for case in suite.iter("testcase")}
+
+    first = names("job-1", "game.py:lose", size=4, seed=1)
+    assert first == names("builds/job-2", "{}:lose", size=4, seed=2)
+    assert first.isdisjoint(names("job-1", "game.py:lose", size=5))
