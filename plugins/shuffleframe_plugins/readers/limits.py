@@ -1,7 +1,6 @@
 """The widest row that the readers take. It is refused before its cells fill the memory."""
 
 import re
-from itertools import islice
 
 import shuffleframe as sf
 
@@ -18,6 +17,6 @@ def check_width(text: str, delimiter: str, line: int) -> None:
     """Count the filled cells of a long line without keeping them. A quoted one counts once."""
     if len(text) > 2 * MAX_ITEMS:
         gap = r"\s" if delimiter == " " else re.escape(delimiter)
-        cells = re.finditer(rf'(?!\s)(?:[^{gap}"]++|"(?:[^"\\]++|\\.)*+"?)++', text)
-        if any(islice(cells, MAX_ITEMS + SPARE, None)):
+        cell = rf'(?:[^{gap}"]++|"(?:[^"\\]++|\\.)*+"?)++'
+        if re.match(rf"(?:[{gap}\s]*+{cell}){{{MAX_ITEMS + SPARE + 1}}}+", text):
             raise too_wide(f"line {line:,}")

@@ -22,12 +22,17 @@ _COMMENT = re.compile(r"\s*(#\s|#$|```|sep=.$|\(\d+ rows?(?: affected)?\)$)")
 _LIST = re.compile(r"\s*[\[({][^\[\]]*[\])}],?\s*")
 _STRING = re.compile(r"""(?<!\\)'(?:[^'\\]|\\.)*+'|"[^"]*\"""")
 _PAIR = re.compile(r"\(([^(),]+),([^(),]+)\)")  # ('A', 'Spades'), or Card(rank=1, suit='S')
+_PAIRS = re.compile(r"(?:\w*+\([^(),]++,[^(),]++\)[,\s]*+)++")
 _KEY_OR_QUOTE = re.compile(r"""\b\w++=|['"]""")
 _ENCLOSED = re.compile(r'"[^"]*"|\[[^\[\]]*\]')
 _WORD = re.compile(r'"([^"]*)"|(\[[^\[\]]*\]|\S[^\s\[]*)')
 _MILLISECONDS = re.compile(r"(?<=:\d\d:\d\d),\d{3}(?=\]? \D)")  # as Python's logging writes them
 _LIST_ITEM = re.compile(r"""(?:np\.\w+\()?(?:'((?:[^'\\]|\\.)*+)'|"([^"]*)")\)?|([^\s,][^,]*)""")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class _MixedListError(Exception):
+    """A list of pairs holds something that is no pair."""
 
 
 class TextReader(sf.Reader):
@@ -76,8 +81,11 @@ def _steadiness(counts: list[int]) -> float:
 def _rows(file: LogFile, delimiter: str) -> Iterator[Row | Block]:
     line = 1
     for piece in _pieces(file):
-        if len(piece) - piece.rfind("\n", 0, -1) > MAX_LINE + 1:
+        last = piece[piece.rfind("\n", 0, -1) + 1 :]
+        if len(last) > MAX_LINE:
             raise too_long(line + piece.count("\n", 0, -1))
+        if len(last) > PIECE:  # before it is read in bulk
+            _check_width(last, delimiter, line + piece.count("\n", 0, -1))
         rows = partial(_split_lines, piece, line, delimiter)
         if len(piece) > BULK and (found := bulk.words(piece, delimiter)):
             yield Block(line, *found, rows)
@@ -117,17 +125,20 @@ def _split_lines(piece: str, first: int, delimiter: str) -> Iterator[Row]:
         if _is_open(line):
             line, span = _unwrapped(lines, at, delimiter)
         if line and not _COMMENT.match(line):
-            if len(line) > BULK:
-                limits.check_width(line, _splits_at(line, delimiter), first + at)
-            yield Row(first + at, _cells(line, delimiter))
+            _check_width(line, delimiter, first + at)
+            try:
+                yield Row(first + at, _cells(line, delimiter))
+            except _MixedListError as fault:
+                yield Row(first + at, (), str(fault))
         at += span
 
 
-def _splits_at(line: str, delimiter: str) -> str:
-    """Return what parts a line's items: in a list, that need not be the file's delimiter."""
-    if line.lstrip().startswith(("[", "(", "{")) and line.rstrip(", \t").endswith(("]", ")", "}")):
-        return "," if "," in line else " "
-    return delimiter
+def _check_width(line: str, delimiter: str, number: int) -> None:
+    """Refuse a line of too many items. A list need not part them with the file's delimiter."""
+    if len(line) > BULK:
+        if line.lstrip()[:1] + line.rstrip(", \t\n")[-1:] in ("[]", "()", "{}"):
+            delimiter = "," if "," in line else " "
+        limits.check_width(line, delimiter, number)
 
 
 def _unwrapped(lines: list[str], at: int, delimiter: str) -> tuple[str, int]:
@@ -152,6 +163,8 @@ def _cells(line: str, delimiter: str) -> list[str]:
     if line.lstrip()[:1] in "[({" and _LIST.fullmatch(_STRING.sub("_", line)):
         inner = line.strip().rstrip(",")[1:-1]
         if re.match(rf"\w*+{_PAIR.pattern}", inner):
+            if not _PAIRS.fullmatch(inner):
+                raise _MixedListError("its list holds pairs, and something else")
             return [
                 _KEY_OR_QUOTE.sub("", " ".join(pair.groups())) for pair in _PAIR.finditer(inner)
             ]

@@ -181,3 +181,7 @@ def test_a_long_run_of_one_thing_is_gone_through_once(before, part, after):
 )
 def test_so_is_a_long_option(option, message):
     assert message in refusal(saved(map(line, DRAWS)), **option)
+
+
+def test_what_lies_among_pairs_is_not_dropped_in_silence():
+    assert "holds pairs, and something else" in refusal(saved(f"[(1,2), {'a' * LONG}]"))
