@@ -15,9 +15,16 @@ import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cli.group import group
 from shuffleframe.verification import isolation
+from tests.support import needs_sh
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:  # marked from here, since the files in released/ are never edited
+        if item.nodeid.endswith("released/test_reports.py::test_verify[program]"):
+            item.add_marker(needs_sh)
 
 
 @dataclass

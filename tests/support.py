@@ -1,6 +1,7 @@
 """Fair and flawed orders, running one check on them, and saved reports."""
 
 import os
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -17,10 +18,12 @@ from shuffleframe.engine.schedule import Chunk
 from shuffleframe.shuffling.routine import parse
 from shuffleframe.stats import budget
 from shuffleframe.subjects.target import Target
+from shuffleframe.util.shell import command_line
 
 ROOT = Path(__file__).parents[1]
 # Every later version must open these whole, so they are never written again.
 SAVED = {path.stem: path for path in sorted(ROOT.glob("tests/schema_1/*.json"))}
+CAT = "cat" if os.name == "posix" else "type"
 LABELS = ["=1+1", "<script>", "[bold]", "$x$", "a|b"]
 HOSTILE = " ".join(LABELS)
 _FREE_TEXT = {
@@ -32,6 +35,14 @@ _FREE_TEXT = {
 
 def posix_only(reason):
     return pytest.mark.skipif(os.name != "posix", reason=reason)
+
+
+needs_sh = posix_only("its command is written for sh")
+
+
+def program(code):
+    """The command that runs one line of Python."""
+    return command_line([sys.executable, "-c", code])
 
 
 def has_ended(pid, within=0 if os.name == "posix" else 5):

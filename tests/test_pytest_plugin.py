@@ -45,7 +45,7 @@ def assert_steered(out):
     reports = [sf.Report.read(path) for path in Path("out").glob("*.json")]
     passed = [(each.seed, each.samples) for each in reports if each.verdict == "pass"]
     assert sorted(passed) == [(2, 512), (2, 512), (7, 1000), (7, 1000)]
-    index = Path("out/index.html").read_text()
+    index = Path("out/index.html").read_text("utf-8")
     assert "4 of 5 shuffles passed" in index
     assert all(Path("out", page).exists() for page in re.findall(r'<a href="(.*?)"', index))
     assert "test_game.py::test_lazy" in index

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe.items.hands import DEALS, runs_of
+from tests.support import CAT
 
 CARDS = [rank + suit for suit in "CDHS" for rank in "A23456789TJQK"]
 PLACES = {card: place for place, card in enumerate(CARDS)}
@@ -135,7 +136,7 @@ def printed(deal, count=2560):
     rng = random.Random(1)
     lines = (" ".join(map(str, deal(rng))).removesuffix(" |") + "\n" for _ in range(count))
     Path("out.txt").write_text("".join(lines))
-    return {"exec": "cat out.txt", "reproducible": True, "backend": None}
+    return {"exec": f"{CAT} out.txt", "reproducible": True, "backend": None}
 
 
 @pytest.mark.parametrize("kind", RECORDS)

@@ -13,6 +13,7 @@ import shuffleframe as sf
 from shuffleframe.exact.attempt import attempt
 from shuffleframe.report.provenance import digests
 from shuffleframe.util.text import UNPREDICTABLE
+from tests.support import CAT
 
 GAME = """
     def fair(cards, rng):
@@ -106,8 +107,8 @@ def test_a_function_of_a_notebook_is_known_by_its_text(monkeypatch):
 
 
 def test_a_program_is_known_by_the_files_that_its_command_names(write):
-    write("deal.sh", "echo 1 1 2")
-    assert sf.verify(exec="sh deal.sh", size=3).sha256 == {"deal.sh": sha256("deal.sh")}
+    path = str(Path(write("my/deal.txt", "1 1 2\n")))  # with a backslash, on Windows
+    assert sf.verify(exec=f"{CAT} {path}", size=3).sha256 == {path: sha256(path)}
 
 
 def test_a_log_on_standard_input_has_its_digest(python, files):

@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 import shuffleframe as sf
+from tests.support import program
 
 SMALL = {"size": 5, "samples": 4096, "seed": 1}
 
@@ -61,7 +62,9 @@ def test_it_always_expects_uniform():
 
 def test_it_takes_a_method_and_a_program():
     assert sf.assert_fair(Deck.shuffle, items="cards", **SMALL).sizes == [5]
-    assert "is not fair" in failure(None, exec="yes 0 1 2", size=3, reproducible=True)
+    assert "is not fair" in failure(
+        None, exec=program("while 1: print(0, 1, 2)"), size=3, reproducible=True
+    )
 
 
 def test_ctrl_c_stops_the_suite_however_much_was_seen():

@@ -5,6 +5,7 @@ import math
 import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import shuffleframe as sf
 from shuffleframe.contracts.check import Launches
 from shuffleframe_plugins.checks.launches import SameLaunches
+from tests.support import CAT, program
 
 QUICK = {"size": 6, "samples": 512, "checks": "launches,position", "alpha": 1e-9}
 SHUFFLE = "\ndef shuffle(cards): rng.shuffle(cards)"
@@ -61,7 +63,7 @@ def test_launches_come_out_of_the_one_alpha(write):
     write("out.txt", "".join(f"{list(each)}\n" for each in itertools.permutations(range(3))))
     with_, without = (
         sf.verify(
-            exec="cat out.txt",
+            exec=f"{CAT} out.txt",
             samples=64,
             checks="launches,parity",
             reproducible=each,
@@ -128,13 +130,13 @@ def test_a_clock_seed_in_c_is_named(write, count):
     }
     """
     subprocess.run(["gcc", "-o", "deal", write("deal.c", code)], check=True)
-    report = sf.verify(exec=f"./deal {count}", **{**QUICK, "size": 20})
+    report = sf.verify(exec=f"{Path.cwd() / 'deal'} {count}", **{**QUICK, "size": 20})
     assert (report.verdict, causes(report)) == ("fail", ["same-every-launch"])
     assert "from the clock" in report.diagnosis[0].evidence
 
 
 def test_a_program_that_never_shuffles_is_not_blamed_on_its_seed():
-    report = sf.verify(exec="yes 2 0 1 3 4 5", **QUICK)
+    report = sf.verify(exec=program("while 1: print(2, 0, 1, 3, 4, 5)"), **QUICK)
     assert causes(report) == ["constant"]
 
 

@@ -66,7 +66,10 @@ def test_thirty_submissions_are_graded_in_one_command(cli, write):
     reports = [json.loads(path.read_text()) for path in Path("reports").glob("*.json")]
     rows = {Path(each["subject"]).parent.name: each for each in reports}
     assert (outcome.status, outcome.err, len(rows)) == (2, "", 30)
-    index, table = Path("reports/index.html").read_text(), outcome.out.rpartition("meaning")[2]
+    index, table = (
+        Path("reports/index.html").read_text("utf-8"),
+        outcome.out.rpartition("meaning")[2],
+    )
     for name, (_, verdict, words) in CLASS.items():
         assert (name, rows[name]["verdict"]) == (name, verdict)
         assert words in json.dumps(rows[name])

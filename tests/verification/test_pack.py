@@ -1,12 +1,11 @@
 """`pack=`, for each kind of subject."""
 
 import random
-import shlex
-import sys
 
 import pytest
 
 import shuffleframe as sf
+from tests.support import program
 
 NAMES = [str(card).lower().replace("10", "t") for card in sf.Deck(pack="canasta")]
 
@@ -57,8 +56,8 @@ def test_other_names_for_its_cards_are_no_verdict(items, pack):
 
 @pytest.mark.parametrize("items", ["'as kh JOKER joker'.split()", "range({size})"])
 def test_a_program_may_print_the_pack_or_numbers(items):
-    code = f"import random\nrandom.seed(1)\nwhile 1: print(*random.sample({items}, 4))"
-    report = verify(exec=shlex.join([sys.executable, "-c", code]), pack="AS KH Joker Joker")
+    code = f"import random as r; r.seed(1); any(print(*r.sample({items}, 4)) for _ in iter(int, 1))"
+    report = verify(exec=program(code), pack="AS KH Joker Joker")
     assert (report.verdict, report.sizes) == ("pass", [4])
 
 

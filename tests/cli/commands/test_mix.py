@@ -10,8 +10,8 @@ def test_riffles_are_tabulated_and_plotted(cli):
     assert done.status == 0
     assert all(words in done.out for words in ("9 repeats", "0.3341", "fair: 4.54"))
     page, saved = sorted(Path("reports").iterdir())
-    assert page.read_text().count("data:image/svg") == 2
-    assert cli("report", saved, "--json", "--no-report").out == saved.read_text()
+    assert page.read_text("utf-8").count("data:image/svg") == 2
+    assert cli("report", saved, "--json", "--no-report").out == saved.read_text("utf-8")
 
 
 def test_a_lower_bound_is_labelled_and_answers_no_question(cli):

@@ -39,11 +39,11 @@ def test_a_bias_is_shown_saved_and_replayed(cli, write):
     assert "1/18" in done.out
     assert "noise" not in done.out
     page, saved = sorted(Path("first").iterdir())
-    assert "1/18" in page.read_text()
-    assert "data:image/svg" in page.read_text()
+    assert "1/18" in page.read_text("utf-8")
+    assert "data:image/svg" in page.read_text("utf-8")
     assert cli("report", saved, "--out", "second").status == 0
-    assert Path("second", page.name).read_text() == page.read_text()
-    replay = shlex.split(json.loads(saved.read_text())["replay"])[1:]
+    assert Path("second", page.name).read_text("utf-8") == page.read_text("utf-8")
+    replay = shlex.split(json.loads(saved.read_text("utf-8"))["replay"])[1:]
     assert cli(*replay, "--json", "--no-report").reports[0]["total_variation"] == "1/18"
 
 
@@ -52,7 +52,7 @@ def test_several_subjects(cli, write):
     done = cli("prove", "game.py:rooted", "fisher-yates", "--size", 3, "--json")
     assert done.status == 3
     assert [each["verdict"] for each in done.reports] == ["inconclusive", "pass"]
-    assert "1 of 2 shuffles passed" in Path("reports/index.html").read_text()
+    assert "1 of 2 shuffles passed" in Path("reports/index.html").read_text("utf-8")
 
 
 def test_users_text_stays_text(cli, write):
@@ -60,7 +60,7 @@ def test_users_text_stays_text(cli, write):
     done = cli("prove", "game.py:shouts", "--format", "html")
     assert done.status == 1
     assert "<b>\\x1b[31m[red]" in done.out
-    assert "<b>" not in next(Path("reports").iterdir()).read_text()
+    assert "<b>" not in next(Path("reports").iterdir()).read_text("utf-8")
 
 
 def test_a_damaged_proof_is_refused(cli, write):

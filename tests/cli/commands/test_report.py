@@ -21,7 +21,7 @@ def test_a_saved_report_is_shown_and_written_again(cli, report, saved):
     outcome = cli("report", saved, "--format", "html", "--out", "site")
     assert outcome.status == 0
     assert report.summary in outcome.out
-    assert report.summary in Path("site", f"{report.stem}.html").read_text()
+    assert report.summary in Path("site", f"{report.stem}.html").read_text("utf-8")
     assert cli("report", saved, "--json", "--no-report").reports == [report.to_dict()]
     assert not Path("reports").exists()
 
@@ -31,8 +31,8 @@ def test_two_runs_of_one_subject_both_get_a_page(cli, report, saved, write):
     cli("report", saved, "other.json", "--format", "html")
     index = Path("reports/index.html")
     pages = set(Path("reports").iterdir()) - {index}
-    assert sorted("Another run." in page.read_text() for page in pages) == [False, True]
-    assert all(page.name in index.read_text() for page in pages)
+    assert sorted("Another run." in page.read_text("utf-8") for page in pages) == [False, True]
+    assert all(page.name in index.read_text("utf-8") for page in pages)
 
 
 def test_one_unreadable_file_stops_all_writing(cli, saved, write):
@@ -52,7 +52,7 @@ def test_a_plugin_adds_a_format(cli, offer, report, saved):
 
     offer(reporters=[Verdict()])
     assert cli("report", saved, "--format", "verdict", "--json").reports == [report.to_dict()]
-    assert Path("reports", f"{report.stem}.verdict").read_text() == "fail"
+    assert Path("reports", f"{report.stem}.verdict").read_text("utf-8") == "fail"
 
 
 @pytest.mark.parametrize("out", ["saved.json", "saved.json/below", "x" * 300])

@@ -109,7 +109,7 @@ def test_a_bare_verify_covers_the_built_ins_and_writes_an_index(cli):
     for report in reports:
         assert sf.Report.read(f"reports/{report.stem}.json") == report
         assert f"{report.stem}.html" in written()
-        assert f"{report.stem}.html" in Path("reports/index.html").read_text()
+        assert f"{report.stem}.html" in Path("reports/index.html").read_text("utf-8")
 
 
 def test_a_broken_backend_is_caught(cli, offer):
@@ -238,7 +238,7 @@ def test_a_rerun_replaces_its_own_file_and_no_other(cli):
 def test_users_text_stays_text(cli, write):
     subject = write("[red]<b>\x1b[31m.py", GAME) + ":shouts"
     outcome = cli("verify", subject, "no\x1b[31m", "faro-in", "--format", "html")
-    pages = "".join(Path("reports", name).read_text() for name in written())
+    pages = "".join(Path("reports", name).read_text("utf-8") for name in written())
     assert "[red]<b>\\x1b[31m.py:shouts" in outcome.out
     assert "[/bold] <script>alert(1)</script> \\x1b[2J" in outcome.out
     assert "&lt;script&gt;" in pages

@@ -10,6 +10,7 @@ import shuffleframe as sf
 from shuffleframe.subjects.options import SubjectOptions
 from shuffleframe.subjects.program import lines, objects
 from shuffleframe.subjects.program.source import Program, ProgramSource
+from tests.support import CAT
 
 RANKS = ["Ace", "2", "3", "King"]
 CARDS = [{"suit": suit, "rank": rank} for suit in ("Clubs", "Spades") for rank in RANKS]
@@ -34,7 +35,7 @@ def printing(write_line, shuffle=fair, count=1100):
     lines = (write_line(shuffle(rng), rng) for _ in range(count))
     text = "".join((each if isinstance(each, str) else json.dumps(each)) + "\n" for each in lines)
     Path("out.txt").write_text(text, encoding="utf-8")
-    return "cat out.txt"
+    return f"{CAT} out.txt"
 
 
 def verify(command, **options):

@@ -1,9 +1,7 @@
-import sys
 from contextlib import closing
 
 from shuffleframe.subjects.program.process import Launch
-from shuffleframe.util.shell import command_line
-from tests.support import has_ended
+from tests.support import has_ended, program
 
 INTERRUPTED = """
 import signal, subprocess, sys, threading, time
@@ -23,10 +21,6 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 subprocess.Popen = popen
 Launch(sys.argv[1], 1)
 """
-
-
-def program(code):
-    return command_line([sys.executable, "-c", code])
 
 
 def test_ctrl_c_just_as_a_program_starts_leaves_no_child(python):

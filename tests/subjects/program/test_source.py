@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import shutil
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe.subjects.program.scanner import Scanner
+from tests.support import CAT, needs_sh, program
 
 MANUAL = Path(__file__).parents[3] / "docs" / "programs.md"
 CARDS = ["AS", "Kd", "10♥", "2c"]
@@ -32,7 +34,7 @@ def orders(size, count=600):
 
 def printing(lines, then=""):
     Path("out.txt").write_bytes("".join(lines).encode())
-    return f"cat out.txt{then}"
+    return f"{CAT} out.txt{then}"
 
 
 def fair_lines(size=4, count=600):
@@ -110,6 +112,8 @@ def test_a_line_that_is_no_permutation_fails_and_is_quoted(write, at, line, said
     ],
 )
 def test_a_program_in_trouble_gives_no_verdict(write, lines, then, message):
+    if then and os.name != "posix":
+        pytest.skip("its command is written for sh")
     with pytest.raises(sf.UsageError, match=message):
         verify(printing(lines, then))
 
@@ -119,6 +123,7 @@ def running(pid):
     return state.stdout.strip()[:1] not in ("", "Z")
 
 
+@needs_sh
 @pytest.mark.parametrize("then", ["; echo waiting >&2; wait", "; yes ''", "; cat out.txt; wait"])
 def test_no_child_is_left_after_a_hang_or_a_verdict(write, then):
     needs("ps")
@@ -133,11 +138,13 @@ def test_no_child_is_left_after_a_hang_or_a_verdict(write, then):
 
 
 def test_a_program_that_chatters_as_it_works_is_judged(write):
-    report = verify("yes chatter | head -c 2000000 >&2; " + printing(fair_lines()))
+    chatter = program(r"import sys; sys.stderr.write('chatter\n' * 250000)")
+    report = verify(f"{chatter} && {printing(fair_lines())}")
     assert report.verdict == "pass"
     assert "standard error, such as: chatter" in " ".join(report.notes)
 
 
+@needs_sh
 def test_size_and_count_are_filled_in(write):
     for size in 3, 4:
         write(f"{size}.txt", "".join(fair_lines(size)))
@@ -166,15 +173,17 @@ def test_a_program_that_prints_one_shuffle_is_started_again(command, options):
 @pytest.mark.parametrize(
     ("language", "tools", "build", "run"),
     [
-        ("js", ["node"], "true", "node deal.js"),
+        ("js", ["node"], "node --check deal.js", "node deal.js"),
         ("java", ["java", "javac"], "javac Deal.java", "java Deal"),
-        ("cpp", ["g++"], "g++ -o deal deal.cpp", "./deal"),
-        ("rust", ["rustc"], "rustc deal.rs", "./deal"),
+        ("cpp", ["g++"], "g++ -o deal deal.cpp", f".{os.sep}deal"),
+        ("rust", ["rustc"], "rustc deal.rs", f".{os.sep}deal"),
     ],
 )
 def test_the_manuals_adapters_pass(write, language, tools, build, run):
     needs(*tools)
-    code, name = re.search(rf"(?s)```{language}\n(// (\S+):.*?)```", MANUAL.read_text()).groups()
+    code, name = re.search(
+        rf"(?s)```{language}\n(// (\S+):.*?)```", MANUAL.read_text("utf-8")
+    ).groups()
     write(name, code)
     subprocess.run(build, shell=True, check=True)
     report = verify(run + " {size} {count}", samples=4096, alpha=1e-9)
