@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from shuffleframe.contracts import (
         Backend,
+        Battery,
         Check,
         Diagnosis,
         Expectation,
@@ -46,6 +47,12 @@ def shuffleframe_checks() -> Iterable[Check | StructuralCheck]:
 @hookspec
 def shuffleframe_expectations() -> Iterable[Expectation]:
     """Return things that a shuffle may be meant to do instead of being uniform, for `--expect`."""
+    return ()
+
+
+@hookspec
+def shuffleframe_batteries() -> Iterable[Battery]:
+    """Return sets of checks that `--battery` runs in place of the default ones."""
     return ()
 
 

@@ -13,6 +13,7 @@ import pluggy
 from shuffleframe import hookspecs
 from shuffleframe.contracts import (
     Backend,
+    Battery,
     Check,
     Diagnosis,
     Expectation,
@@ -115,6 +116,7 @@ checks: Catalogue[Check | StructuralCheck | LaunchCheck] = Catalogue(
 expectations: Catalogue[Expectation] = Catalogue(
     "expectation", "expectations", lambda: (Expectation,)
 )
+batteries: Catalogue[Battery] = Catalogue("battery", "batteries", lambda: (Battery,))
 diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
 readers: Catalogue[Reader] = Catalogue("reader", "readers", lambda: (Reader,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))
@@ -125,6 +127,7 @@ CATALOGUES: tuple[Catalogue[Any], ...] = (
     backends,
     checks,
     expectations,
+    batteries,
     diagnoses,
     readers,
     reporters,

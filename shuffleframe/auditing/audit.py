@@ -9,6 +9,7 @@ from typing import Any
 from shuffleframe.auditing.options import AuditOptions
 from shuffleframe.contracts import Cause, Look, UsageError
 from shuffleframe.engine import diagnosis
+from shuffleframe.engine.battery import battery_for, battery_result
 from shuffleframe.engine.completion import worth_completing
 from shuffleframe.engine.plan import (
     LEFT_OUT,
@@ -17,15 +18,17 @@ from shuffleframe.engine.plan import (
     checked_alpha,
     checked_jobs,
     left_out,
+    statistical_checks,
 )
 from shuffleframe.engine.results import broken
 from shuffleframe.engine.run import Run, chosen_checks, run
 from shuffleframe.engine.verdict import conclude
 from shuffleframe.items.spelling import normalize_item
+from shuffleframe.logs.saved import SavedSource, open_saved
 from shuffleframe.logs.source import LogSource, open_log
 from shuffleframe.report.build import Origin, build_report
 from shuffleframe.report.model import Report
-from shuffleframe.report.provenance import digests
+from shuffleframe.report.provenance import commit_of, digests
 from shuffleframe.util.options import as_flags, option_values, takes
 from shuffleframe.verification.expectations import random_expectation, spelt
 
@@ -43,12 +46,13 @@ def audit(options: AuditOptions) -> Report:
     log: A path, "-" for standard input, or an array or list with a record in each row.
     progress: Called with the records judged and the records in all.
     """
-    alpha = checked_alpha(options.alpha)
     chosen, skipped = check_names(options.checks), check_names(options.skip)
     reading = options.with_weighted_pool()
     expectation = random_expectation(reading)
+    battery = battery_for(options, expectation)
+    alpha = battery.alpha if battery else checked_alpha(options.alpha)
     try:
-        source = open_log(options.log, reading)
+        source = open_saved(options.log, options) or open_log(options.log, reading)
     except UsageError as error:
         raise UsageError(f"{_name(options.log)}: {error}") from None
     if options.valid:
@@ -57,6 +61,7 @@ def audit(options: AuditOptions) -> Report:
     plan = Plan(
         looks=[source.available],  # a finished log gets one look, at its end
         alpha=alpha,
+        checks=list(battery.checks) if battery else statistical_checks(),
         left_out=left_out(chosen, skipped),
         jobs=min(checked_jobs(None), THREADS),
     )
@@ -88,6 +93,7 @@ def audit(options: AuditOptions) -> Report:
         reproducible=True,
         diagnosis=causes,
         checks=done.results,
+        battery=battery and battery_result(battery, done.results, _commit(options.log)),
     )
 
 
@@ -97,7 +103,11 @@ def _name(log: Any) -> str:
     return "standard input" if log == "-" else os.fspath(log)
 
 
-def _origin(options: AuditOptions, source: LogSource) -> Origin:
+def _commit(log: Any) -> str:
+    return commit_of([Path(log)], changes=False) if isinstance(log, str | os.PathLike) else ""
+
+
+def _origin(options: AuditOptions, source: LogSource | SavedSource) -> Origin:
     name = _name(options.log)
     sha256 = {name: source.sha256} if source.sha256 else {}
     sha256 |= digests(

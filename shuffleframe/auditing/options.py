@@ -22,6 +22,7 @@ class AuditOptions(LogOptions):
     )
     weights: Any = same_option(VerifyOptions, "weights")
     valid: Any = same_option(VerifyOptions, "valid")
+    battery: str | None = same_option(VerifyOptions, "battery")
     checks: Names | None = same_option(VerifyOptions, "checks")
     skip: Names | None = same_option(VerifyOptions, "skip")
     alpha: float = same_option(VerifyOptions, "alpha")

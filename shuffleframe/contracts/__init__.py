@@ -2,6 +2,7 @@
 
 from shuffleframe.contracts.backend import Backend
 from shuffleframe.contracts.batch import Batch
+from shuffleframe.contracts.battery import Battery, Rule
 from shuffleframe.contracts.check import (
     Check,
     Finding,
@@ -36,6 +37,7 @@ __all__ = [
     "Array",
     "Backend",
     "Batch",
+    "Battery",
     "Block",
     "BrokenShuffleError",
     "Case",
@@ -64,6 +66,7 @@ __all__ = [
     "Reader",
     "Reporter",
     "Row",
+    "Rule",
     "ShuffleframeError",
     "Stage",
     "Strategy",

@@ -11,9 +11,19 @@ from shuffleframe.report import provenance
 from shuffleframe.report.model import Report
 from shuffleframe.report.spec import Spec
 from shuffleframe.util.shell import command_line
-from shuffleframe.util.text import UNPREDICTABLE, abridged, text_of
+from shuffleframe.util.text import abridged, text_of
 
 Flags = Mapping[str, Any]  # as `util.options.as_flags` gives them
+_IDEAL = "none was seen: these chances assume an ideal one, and a real one may be predictable."
+UNSEEN = {  # what can be said of the generator by a command that has not seen it
+    "verify": "it was not seen, since the run ended first.",
+    "audit": (
+        "a log does not show which one made it, or how it was seeded. Fair deals can still be "
+        "predictable."
+    ),
+    "prove": _IDEAL,
+    "mix": _IDEAL,
+}
 
 
 @dataclass(frozen=True)
@@ -39,15 +49,21 @@ def build_report(
     spec: Spec | None = None,
     warnings: Iterable[str] = (),
     notes: Iterable[str] = (),
+    guessable: bool = False,
     **fields: Any,
 ) -> Report:
     """Make the report of the command `kind`, from the other fields of `Report`.
 
     `question` holds the options that say what was asked, and `effort` how hard it was looked at.
+    A `guessable` seed makes a warning of the line on the generator.
     """
     warnings, notes = list(warnings), list(notes)
-    if (fields["verdict"], fields["expectation"]) == ("pass", "uniform"):
-        notes.append(UNPREDICTABLE)
+    if generator := fields.setdefault("generator", UNSEEN.get(kind, "")):
+        (warnings if guessable else notes).append(
+            f"{'Warning' if guessable else 'Generator'}: {generator}"
+        )
+    if battery := fields.get("battery"):
+        notes.insert(0, battery.notice)
     return Report(
         kind=kind,
         versions=provenance.versions(),

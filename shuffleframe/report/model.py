@@ -55,6 +55,31 @@ class Result:
         return self.name.partition(":")[0]
 
 
+@dataclass(frozen=True)
+class RuleResult:
+    """One rule of a battery, and the finding that answers it: the nearest to failing."""
+
+    source: str
+    rule: str
+    check: str
+    status: Status
+    summary: str
+    p_value: float | None = None
+    threshold: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatteryResult:
+    """How a battery's rules came out, on what `date`, and for which git `commit`."""
+
+    name: str
+    notice: str
+    method: str
+    date: str
+    commit: str
+    rules: list[RuleResult]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Report:
     """The verdict on one subject, and all that it rests on. docs/reports.md lists the fields."""
@@ -75,6 +100,7 @@ class Report:
     spec: list[SpecField] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # those of the notes that deserve attention
+    generator: str = ""  # what was seen of it; one of the notes says the same
     sizes: list[int]
     shape: list[int] | None = None
     samples: int
@@ -90,6 +116,7 @@ class Report:
     total_variation_bounds: list[float] | None = None
     proofs: list[Proof] = field(default_factory=list)
     mixing: Mixing | None = None
+    battery: BatteryResult | None = None
     measures: list[Measure] = field(default_factory=list)
 
     def __post_init__(self) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import platform
 import re
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -49,6 +50,32 @@ def relative_paths(text: str) -> str:
         start = r"(?<![\w./\\])" + re.escape(f"{folder}{os.sep}")
         text = re.sub(start, "../" * steps, text)
     return text
+
+
+def commit_of(files: Iterable[str | Path], changes: bool = True) -> str:
+    """Name the git commit of the first file's repository; nothing if it lies in none.
+
+    To look for `changes`, git may run the repository's own filters, so a log is not looked at.
+    """
+    found = [file.resolve() for file in map(Path, files) if file.is_file()]
+    if not found or "site-packages" in found[0].parts:
+        return ""
+
+    def git(*words: str) -> str:
+        command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *words]
+        run = subprocess.run(
+            command, cwd=found[0].parent, capture_output=True, timeout=20, check=True
+        )
+        return run.stdout.decode(errors="replace").strip()
+
+    with suppress(OSError, subprocess.SubprocessError):
+        commit = git("rev-parse", "HEAD")
+        if not git("ls-files", "--", f":(literal){found[0].name}"):
+            return f"{commit}, which does not hold {found[0].name}"
+        if changes and git("status", "--porcelain", "--untracked-files=no"):
+            return f"{commit}, with changes that are not committed"
+        return commit
+    return ""
 
 
 def _name(file: Path) -> str:

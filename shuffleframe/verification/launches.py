@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from shuffleframe import registry
 from shuffleframe.contracts import Layout, ShuffleframeError
@@ -21,6 +21,7 @@ from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target, resolve
 from shuffleframe.util.options import narrowed
 from shuffleframe.util.processes import Channel, PythonChild
+from shuffleframe.verification.predictability.clock import Frozen, take_over
 from shuffleframe.verification.settings import Settings
 
 SHARE = 1 / 16  # of alpha
@@ -30,6 +31,10 @@ FEWEST_BITS = 0.01  # that a record counts for, so that no launch is asked for v
 TICK = 1.05  # seconds, after which a clock that counts them has surely moved
 INSIDE = "SHUFFLEFRAME_LAUNCH"  # set in a launch, whose module may itself call `verify`
 FORKS = 4
+PID = 4_200_001  # that no process has, in case the subject signals itself
+LATER = 1_234_567_891_234_567  # nanoseconds: two weeks, and another digit in every place
+
+Seed = Literal["clock", "process id", "fixed", "new"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,22 @@ class LaunchRequest:
     options: SubjectOptions
     count: int
     seconds: float
+
+
+class Role(NamedTuple):
+    """What one launch does besides: fork, or take over the clock and process id."""
+
+    forks: bool = False
+    watched: bool = False
+    frozen: Frozen | None = None
+
+
+class Answer(NamedTuple):
+    """A launch's opening, those of its forks, and whether it read the clock or process id."""
+
+    opening: Opening
+    forked: list[Opening]
+    read_clock: bool
 
 
 class Launcher:
@@ -65,7 +86,7 @@ class Launcher:
         self.seen = Launches(layout, [], [], likeliest=likeliest)
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self._when = 0.0
+        self._when, self._read_clock = 0.0, False
 
     @property
     def share(self) -> float:
@@ -97,6 +118,36 @@ class Launcher:
         later = self._fresh(1)[0] if self.seen.fresh else []
         return replace(self.seen, later=later[0] if later else None)
 
+    def seed(self, repeats: bool) -> Seed | None:
+        """Find where the seed comes from, or None if launches cannot tell.
+
+        `repeats` says whether the launches dealt alike. If they did not, and one of them read
+        neither the clock nor the process id, no more are needed.
+        """
+        if len(self.seen.fresh) < 2 or self._is_program:
+            return "fixed" if repeats else None
+        if not (self._read_clock or self._settings.options.secure):
+            return "fixed" if repeats else "new"
+        frozen = Frozen(time.time_ns(), PID)
+        twins = self._frozen(frozen, frozen)
+        if len(twins) < 2:
+            return "fixed" if repeats else None
+        if twins[0] != twins[1]:
+            return "fixed" if repeats else "new"
+        changes: dict[Seed, Frozen] = {
+            "clock": replace(frozen, time=frozen.time + LATER),
+            "process id": replace(frozen, pid=PID + 1234),
+        }
+        for seed, changed in changes.items():
+            if any(opening != twins[0] for opening in self._frozen(changed)):
+                return seed
+        return "fixed" if repeats else None
+
+    def _frozen(self, *moments: Frozen) -> list[Opening]:
+        roles = [Role(watched=True, frozen=each) for each in moments]
+        answers = fresh_answers(self._target, self._request, roles, self._settings.seed)
+        return [each.opening for each in answers]
+
     def _why_not(self) -> str | None:
         if self._target.routine or self._source.reproducible:
             return "it has no randomness of its own"
@@ -121,7 +172,10 @@ class Launcher:
 
     def _fresh(self, copies: int) -> tuple[list[Opening], list[Opening]]:
         if not self._is_program:
-            return fresh_openings(self._target, self._request, copies, self._settings.seed)
+            roles = [Role(forks=k == 0, watched=k == 1) for k in range(copies)]
+            answers = fresh_answers(self._target, self._request, roles, self._settings.seed)
+            self._read_clock |= any(each.read_clock for each in answers)
+            return [each.opening for each in answers], [f for each in answers for f in each.forked]
         pool = ThreadPoolExecutor(copies)
         try:
             return [each for each in pool.map(self._opening, range(copies)) if each], []
@@ -155,10 +209,10 @@ class Launcher:
             )
 
 
-def fresh_openings(
-    target: Target, request: LaunchRequest, copies: int, seed: int
-) -> tuple[list[Opening], list[Opening]]:
-    """Return the openings of so many new processes, and of the first one's forks.
+def fresh_answers(
+    target: Target, request: LaunchRequest, roles: list[Role], seed: int
+) -> list[Answer]:
+    """Start a new process in each role, and return their answers.
 
     They wait for each other before they import the subject, so that a clock reads the same.
     Those that fail are left out.
@@ -166,22 +220,21 @@ def fresh_openings(
     try:
         pickle.dumps(request)
     except (pickle.PicklingError, AttributeError, TypeError):  # a start of local objects
-        return [], []
+        return []
     where: dict[str, Any] = {"cwd": target.folder, "env": os.environ | {INSIDE: "1"}}
     deadline = time.monotonic() + request.seconds
     with ExitStack() as stack:
         children = [
             stack.enter_context(
-                closing(PythonChild(_launch, target.argument, seed + k, k == 0, **where))
+                closing(PythonChild(_launch, target.argument, seed + k, role, **where))
             )
-            for k in range(copies)
+            for k, role in enumerate(roles)
         ]
         for child in children:
             _answer(child, deadline)
         for child in children:
             child.channel.send(request)
-        answers = [answer for child in children if (answer := _answer(child, deadline))]
-    return [fresh for fresh, _ in answers], [fork for _, forked in answers for fork in forked]
+        return [answer for child in children if (answer := _answer(child, deadline))]
 
 
 def forked_openings(source: SubjectSource, request: LaunchRequest, seed: int) -> list[Opening]:
@@ -199,15 +252,17 @@ def _answer(child: PythonChild, deadline: float) -> Any:
     return None
 
 
-def _launch(channel: Channel, argument: str, seed: int, forks: bool) -> None:
+def _launch(channel: Channel, argument: str, seed: int, role: Role) -> None:
     """Be one new process."""
     channel.send("ready")
     request = channel.receive()
+    readings = take_over(role.frozen) if role.watched else None
     with resolve(argument) as target:
         source = target.source(request.layout, request.options)
         source.prepare(seed)
         opening = source.opening(request.count, seed)
-        channel.send((opening, forked_openings(source, request, seed + 1) if forks else []))
+        forked = forked_openings(source, request, seed + 1) if role.forks else []
+        channel.send(Answer(opening, forked, bool(readings)))
 
 
 def _open(channel: Channel, source: SubjectSource, count: int, seed: int) -> None:

@@ -44,6 +44,8 @@ class Grader:
     def __init__(self, options: VerifyOptions, several: bool) -> None:
         if several and options.checkpoint:
             raise UsageError("a checkpoint holds the run of one subject, so name just one")
+        if several and options.save:
+            raise UsageError("--save keeps the shuffles of one subject, so name just one")
         self._options, self._several = replace(options, subject=None, progress=None), several
         # Here and below, since an option may name code, which this process must never run.
         isolated(partial(_check_options, several), self._options, several)

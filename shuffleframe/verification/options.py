@@ -42,6 +42,14 @@ class VerifyOptions(SubjectOptions):
         "occur.",
         "FILE.py:NAME",
     )
+    secure: bool = option(
+        Heading.CHECKS, "Also require a generator that cannot be predicted.", default=False
+    )
+    battery: str | None = option(
+        Heading.CHECKS,
+        "Run this battery in place of the default checks, at its own alpha: gaming.",
+        "NAME",
+    )
     backend: str | None = option(
         Heading.CHECKS, "Run the structural checks with this one only.", "NAME"
     )
@@ -88,6 +96,12 @@ class VerifyOptions(SubjectOptions):
     )
     seed: int | None = option(
         Heading.EFFORT, "Make the run repeatable.", "N", parse=int, role="effort"
+    )
+    save: str | os.PathLike[str] | None = option(
+        Heading.REPORTS,
+        "Keep the shuffles that were judged in this text file, for `audit`.",
+        "FILE",
+        role="resource",
     )
     checkpoint: str | os.PathLike[str] | None = option(
         Heading.LONG_RUNS,

@@ -6,14 +6,16 @@ from pathlib import Path
 from textwrap import dedent
 
 from shuffleframe.contracts import BrokenShuffleError, Cause, UsageError
+from shuffleframe.engine.battery import battery_result
 from shuffleframe.engine.plan import LEFT_OUT
 from shuffleframe.engine.results import broken
 from shuffleframe.engine.verdict import conclude, featured
 from shuffleframe.loading import UnloadableError
 from shuffleframe.report.build import Origin, build_report
-from shuffleframe.report.model import Report, Result
-from shuffleframe.report.provenance import digests
+from shuffleframe.report.model import BatteryResult, Report, Result
+from shuffleframe.report.provenance import commit_of, digests
 from shuffleframe.subjects.target import Target
+from shuffleframe.verification.predictability.observe import Observation
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import Trial
 
@@ -31,10 +33,12 @@ def report_on(
     causes: list[Cause],
     notes: list[str],
     advice: str | None,
+    seen: Observation,
 ) -> Report:
     """Build the report. The diagnosis gave the `causes`, the `notes` and the `advice`."""
     runs, lead = [trial.run for trial in trials], lead_of(trials)
-    verdict, summary = conclude(runs, len(settings.layouts))
+    verdict, summary = seen.concluded(*conclude(runs, len(settings.layouts)))
+    lead.run.results += seen.results
     seed = settings.seed if lead.source.seeded else None
     launchers = [trial.launcher for trial in trials if trial.launcher]
     shape = lead.source.layout.shape if len(trials) == 1 else None
@@ -63,7 +67,10 @@ def report_on(
             run.source.reproducible and not (run.cut or run.interrupted) for run in runs
         ),
         interrupted=any(run.interrupted for run in runs),
-        diagnosis=causes,
+        diagnosis=[*seen.causes, *causes],
+        generator=seen.words,
+        guessable=seen.guessable,
+        battery=_battery(target, settings, trials),
         closer_look=lead.run.closer_look,
         # Only one size is pictured, or a sweep's report would run to megabytes.
         checks=[
@@ -72,6 +79,14 @@ def report_on(
             for each in run.results
         ],
     )
+
+
+def _battery(target: Target, settings: Settings, trials: list[Trial]) -> BatteryResult | None:
+    if settings.battery is None:
+        return None
+    files = [target.folder / name for name in (*target.files, *target.sha256) if name]
+    results = [each for trial in trials for each in trial.run.results]
+    return battery_result(settings.battery, results, commit_of(files))
 
 
 def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterator[str]:
@@ -97,12 +112,8 @@ def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterato
     if source.layout.kinds:
         yield "Checks that need distinct items ran with the identical ones told apart at random."
     if all(run.source.reproducible for run in runs):
-        if source.seeded and not target.routine:
-            yield (
-                "The function drew from the rng that shuffleframe handed it, so the generator "
-                "that your program gives it was not tested."
-            )
-    elif settings.options.reproducible:
+        return
+    if settings.options.reproducible:
         yield "A fixed seed is meant, so launches were not compared: all may deal alike."
     else:
         yield "No seed decides this shuffle's orders, so a rerun will give other figures."

@@ -9,6 +9,7 @@ from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.engine import schedule
+from shuffleframe.engine.battery import battery_for
 from shuffleframe.engine.plan import (
     Plan,
     check_names,
@@ -51,6 +52,11 @@ class Settings:
         chosen, skipped = check_names(options.checks), check_names(options.skip)
         self.checks, self.left_out = statistical_checks(), left_out(chosen, skipped)
         self.seed, self.alpha = checked_seed(options.seed), checked_alpha(options.alpha)
+        self.battery = battery_for(options, self.expectation)
+        if self.battery:
+            self.checks, self.alpha = list(self.battery.checks), self.battery.alpha
+        if options.secure and not self.expectation.random:
+            raise UsageError("--secure is for a shuffle that is meant to be random")
         self.jobs = checked_jobs(options.jobs)
         self.time = None if options.time is None else duration(options.time)
         self.samples = None
@@ -95,8 +101,9 @@ class Settings:
             samples = self.samples_for(source.layout)
             samples = samples if named else source.affordable(samples)
         patience = None if named or source.parallel else self.options.timeout or source.patience
+        looks = budget.looks(schedule.first_look(source.layout.size), samples)
         return Plan(
-            looks=budget.looks(schedule.first_look(source.layout.size), samples),
+            looks=looks[-1:] if self.battery else looks,  # a lab judges one sample, once
             alpha=self.alpha / sizes * share,
             seed=self.seed,
             checks=self.checks,
@@ -105,7 +112,7 @@ class Settings:
             keep_going=self.options.keep_going,
             seconds=(self.time or math.inf) / sizes,
             patience=(patience or math.inf) / sizes,
-            watched=bool(self.options.timeout),
+            watched=bool(self.options.timeout or self.options.save),
         )
 
 

@@ -17,6 +17,7 @@ from shuffleframe.report.spec import explaining
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target
 from shuffleframe.verification.launches import Launcher
+from shuffleframe.verification.saving import Recorder
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.structure import Inspection
 
@@ -32,6 +33,7 @@ class Trial:
         self.source: SubjectSource = target.source(asked, settings.options)
         self.run = Run(self.source, settings.expectation)
         self.launcher: Launcher | None = None
+        self.recorder: Recorder | None = None
 
     def judge(self, resources: Resources, progress: Progress, launch: bool) -> None:
         """Run every check. Launches are compared only if `launch` says so: at one size."""
@@ -114,7 +116,9 @@ class Trial:
             self.launcher = Launcher(self._target, source, self._asked, settings)
         plan = settings.plan(source, stage.planned, 1 - self.launcher.share if self.launcher else 1)
         stage.planned = plan.samples
-        self.run = run(source, settings.expectation, plan, progress, resources)
+        self.recorder = Recorder(source) if settings.options.save else None
+        self.run = run(self.recorder or source, settings.expectation, plan, progress, resources)
+        self.run.source = source
         source.close()
         if self.launcher is None or self.run.fault or self.run.interrupted:
             return []

@@ -10,8 +10,10 @@ from shuffleframe.subjects.python.blame import refuse_if_rng_matters
 from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.verification.options import VerifyOptions
+from shuffleframe.verification.predictability.observe import observe
 from shuffleframe.verification.reporting import lead_of, report_on
 from shuffleframe.verification.resuming import checkpointing
+from shuffleframe.verification.saving import save_path, with_saved
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import run_trials
 
@@ -38,6 +40,7 @@ def verify_with(options: VerifyOptions) -> Report:
         raise UsageError("give a subject or a program to run, and not both")
     subject = Program(options.exec or "") if options.subject is None else options.subject
     progress = options.progress or (lambda done, planned: None)
+    saved = save_path(options)
     with (
         checkpointing(options) as open_checkpoint,
         resolve(subject) as target,
@@ -54,5 +57,8 @@ def verify_with(options: VerifyOptions) -> Report:
         if options.diagnose and lead.run.failures and not trials[-1].run.interrupted:
             causes, notes = lead.diagnose(progress)
             advice = diagnosis.advice(lead.run, settings.plan(lead.source), causes, options.ordered)
-        report = report_on(target, settings, trials, causes, notes, advice)
+        seen = observe(target, lead, settings)
+        report = report_on(target, settings, trials, causes, notes, advice, seen)
+        if saved:
+            report = with_saved(report, lead.recorder, saved, settings.seed)
         return checkpoint.with_warnings(report) if checkpoint else report

@@ -12,7 +12,6 @@ import pytest
 import shuffleframe as sf
 from shuffleframe.exact.attempt import attempt
 from shuffleframe.report.provenance import digests
-from shuffleframe.util.text import UNPREDICTABLE
 from tests.support import CAT
 
 GAME = """
@@ -95,7 +94,8 @@ def test_a_pass_names_its_source_its_tools_and_its_limit(files, judge, file):
     assert report.versions["python"] == platform.python_version()
     assert report.versions["numpy"] == np.__version__
     assert report.platform
-    assert UNPREDICTABLE in report.notes
+    assert f"Generator: {report.generator}" in report.notes
+    assert "predictable" in report.generator
 
 
 def test_a_function_of_a_notebook_is_known_by_its_text(monkeypatch):

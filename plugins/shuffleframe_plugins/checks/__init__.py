@@ -9,6 +9,7 @@ from shuffleframe_plugins.checks.drift import Drift
 from shuffleframe_plugins.checks.duplicates import Duplicates
 from shuffleframe_plugins.checks.extreme import Extreme
 from shuffleframe_plugins.checks.frequency import Frequency
+from shuffleframe_plugins.checks.gaming import gaming
 from shuffleframe_plugins.checks.hands import Leaning, Together
 from shuffleframe_plugins.checks.inversions import Inversions
 from shuffleframe_plugins.checks.launches import SameLaunches
@@ -23,6 +24,11 @@ from shuffleframe_plugins.checks.successor import Successor
 from shuffleframe_plugins.checks.top_two import EqualRank, TopTwo
 from shuffleframe_plugins.checks.trend import Trend
 from shuffleframe_plugins.checks.two_positions import TwoPositions
+
+
+@sf.hookimpl
+def shuffleframe_batteries() -> list[sf.Battery]:
+    return [gaming()]
 
 
 @sf.hookimpl

@@ -7,7 +7,7 @@ from typing import Any
 
 import shuffleframe as sf
 from shuffleframe.toolkit import percent
-from shuffleframe_plugins.reporters import exact_wording, measures, wording
+from shuffleframe_plugins.reporters import battery, exact_wording, measures, wording
 from shuffleframe_plugins.reporters.templating import render_template
 
 
@@ -55,5 +55,5 @@ def _report(report: sf.Report, frame: str) -> str:
 
 def _page(template: str, **values: Any) -> str:
     return render_template(
-        template, **values, wording=wording, exact=exact_wording, percent=percent
+        template, **values, battery=battery, wording=wording, exact=exact_wording, percent=percent
     )

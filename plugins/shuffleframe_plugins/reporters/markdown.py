@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import shuffleframe as sf
 from shuffleframe.toolkit import printable
-from shuffleframe_plugins.reporters import exact_wording, measures, wording
+from shuffleframe_plugins.reporters import battery, exact_wording, measures, wording
 
 _SPECIAL = re.compile(
     r"""
@@ -54,6 +54,10 @@ def _report(report: sf.Report) -> Iterator[str]:
     for result in wording.detailed(report):
         for name, detail in result.details.items():
             yield f"{_text(name.capitalize())}:\n\n{_code(detail)}"
+    yield from map(_table, battery.tables(report))
+    if report.battery:
+        yield _text(report.battery.method)
+        yield _bullets([f"{name}: {value}" for name, value in battery.record(report)])
     if report.mixing:
         yield _table(exact_wording.stages_table(report.mixing))
     elif report.kind == "measure":

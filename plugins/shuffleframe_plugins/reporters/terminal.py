@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import shuffleframe as sf
 from shuffleframe.toolkit import abridged, pluralize, printable
-from shuffleframe_plugins.reporters import exact_wording, measures, wording
+from shuffleframe_plugins.reporters import battery, exact_wording, measures, wording
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -98,7 +98,10 @@ def _blocks(report: sf.Report) -> Iterator[RenderableType]:
         yield _text("\n".join(f"- {each.summary}" for each in others[:MORE_FAILURES]))
     ran = [each for each in wording.statistical(report) if each.p_value is not None]
     rows = wording.worst_of_each(ran)
-    if failed := [each for each in rows if each.status == "fail"]:
+    if report.battery:
+        yield from map(_rules, battery.tables(report))
+        yield _text("\n".join(f"{name}: {value}" for name, value in battery.record(report)[:3]))
+    elif failed := [each for each in rows if each.status == "fail"]:
         yield _statistics(failed, sizes=len(report.sizes) > 1)
         yield _text(f"{len(failed)} of {pluralize(len(rows), 'statistical check')} failed.")
     elif rows:
@@ -141,6 +144,15 @@ def _statistics(results: list[Result], sizes: bool) -> Table:
         status = _text(each.status, _COLOURS[each.status])
         size = [f"{each.size:,}"] if sizes else []
         table.add_row(_text(each.name), *size, status, *figures)
+    return table
+
+
+def _rules(rows: list[list[str]]) -> Table:
+    table = _table(*map(printable, rows[0]))
+    for rule, check, status, *figures in rows[1:]:
+        table.add_row(
+            _text(rule), _text(check), _text(status, _COLOURS.get(status, "dim")), *figures
+        )
     return table
 
 

@@ -30,18 +30,35 @@ def headline(report: Report) -> str:
         return "gave an invalid result"
     if report.uncallable:
         return "could not be run"
+    if failed_checks(report)[:1] == ["secure"]:
+        return "predictable"
+    if report.verdict == "inconclusive" and unproven(report):
+        return "not shown to be secure"
     if report.verdict == "fail":
-        broken = any(each.kind == "structural" for each in failures(report))
+        broken = any(
+            each.kind == "structural" and each.name != "secure" for each in failures(report)
+        )
         return "broken" if broken else "not fair"
     if report.verdict == "inconclusive":
         return "too little evidence"
     return "correct, but not random" if report.expectation == "deterministic" else "no bias found"
 
 
+def unproven(report: Report) -> bool:
+    """Whether --secure was asked for, and could neither pass nor fail."""
+    return any((each.name, each.status) == ("secure", "skipped") for each in report.checks)
+
+
 def cause_label(report: Report, rank: int) -> str:
     """Label a cause as the likeliest, as a rival explanation, or as a second fault."""
     if rank == 0:
         return "Likely cause"
+    if report.diagnosis[0].cause == "predictable":  # it explains no bias
+        return (
+            "Also"
+            if rank == 1
+            else cause_label(replace(report, diagnosis=report.diagnosis[1:]), rank - 1)
+        )
     # These two come together with another fault, and do not compete with it.
     if rank == 1 and report.diagnosis[0].cause in ("same-every-launch", "in-out-swapped"):
         return "Also"
@@ -81,7 +98,9 @@ def index_title(reports: Sequence[Report]) -> str:
 
 def caveats(reports: Sequence[Report]) -> list[str]:
     """Return the notes that an index repeats from its reports."""
-    return [UNPREDICTABLE] if any(UNPREDICTABLE in each.notes for each in reports) else []
+    passed = [each for each in reports if (each.verdict, each.expectation) == ("pass", "uniform")]
+    secure = all(any(result.name == "secure" for result in each.checks) for each in passed)
+    return [] if secure else [UNPREDICTABLE]
 
 
 def made_by(report: Report) -> str:
