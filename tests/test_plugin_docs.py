@@ -23,6 +23,13 @@ def test_the_examples_make_one_working_plugin(cli):
     assert [path.read_text() for path in Path("reports").iterdir()] == ["pass\n"]
 
 
+def test_the_expectation_judges(cli):
+    options = "--plugin mine.py --expect new-top --size 5 --samples 256 --seed 1 --json"
+    reports = cli("verify", "derangement", "fisher-yates", *options.split()).reports
+    assert [report["verdict"] for report in reports] == ["pass", "fail"]
+    assert reports[1]["summary"] == "The top card stayed on top."
+
+
 def test_the_reader_reads(cli, write):
     write("table.deals", "Opened.\n" + "DEAL:3-1-2\nDEAL:1-2-3\nDEAL:2-3-1\nA break.\n" * 5)
     (report,) = cli("audit", "table.deals", "--plugin", "mine.py", "--json").reports

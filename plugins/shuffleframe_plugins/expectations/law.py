@@ -18,6 +18,7 @@ L = TypeVar("L", bound="Law")
 LISTED = math.factorial(8)  # the most records that are gone through one by one
 TABLED = 128  # the most items that have a row each
 EVIDENCE = 50  # times that a pass expects to have seen an event, as for a uniform shuffle
+FIRST = 2**10  # correct records for the first batch, or a short run would quote noise as fair
 PIECE = 2**20  # items in the arrays that are worked on at once
 
 
@@ -87,7 +88,7 @@ class Law(sf.Expectation, ABC):
 
     def reference_size(self, batch: sf.Batch) -> int:
         """Say how many correct records to compare a batch with."""
-        return max(2 * len(batch), 0 if batch.start else min(2**13, PIECE // batch.layout.size))
+        return max(2 * len(batch), 0 if batch.start else min(FIRST, PIECE // batch.layout.size))
 
     def reference(self, batch: sf.Batch) -> sf.Batch:
         """Draw the correct records that a batch is compared with. Use it as a view."""

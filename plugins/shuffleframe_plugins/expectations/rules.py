@@ -214,10 +214,8 @@ class Valid(Rule):
         return min(samples, max(usual, self.enough(layout)))
 
     def reference_size(self, batch: sf.Batch) -> int:
-        first = (
-            0 if batch.start else min(SURVEY * self.share(batch.layout), PIECE / batch.layout.size)
-        )
-        return max(len(batch), int(first) // 8)
+        affordable = int(USUAL / 16 * self.share(batch.layout))
+        return max(len(batch), min(super().reference_size(batch) // 2, affordable))
 
     def allowed(self, records: Array, layout: sf.Layout) -> Array:
         allowed = np.array([self._accepts(each, layout) for each in records.tolist()], bool)
