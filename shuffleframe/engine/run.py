@@ -128,7 +128,7 @@ class _Loop:
             self._resume(self._file)
         try:
             self._fill(progress)
-        except (KeyboardInterrupt, UsageError):
+        except (KeyboardInterrupt, UsageError, BrokenShuffleError):
             self._save()
             raise
         self._save()
@@ -153,7 +153,7 @@ class _Loop:
                     self._save()
 
     def _ended(self) -> bool:
-        failed = self._ledger.failed and not self._plan.keep_going
+        failed = bool(self._ledger.failed or self._stage.failures) and not self._plan.keep_going
         return failed or self._ledger.samples == self._plan.samples
 
     def _slow(self) -> bool:

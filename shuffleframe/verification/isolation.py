@@ -25,6 +25,7 @@ from shuffleframe.engine.plan import Progress
 from shuffleframe.report.model import Report
 from shuffleframe.shuffling.conservation import first_broken
 from shuffleframe.subjects.options import TIMEOUT
+from shuffleframe.subjects.python.blame import by_an_item
 from shuffleframe.util.machine import plainly
 from shuffleframe.util.processes import Channel, PythonChild, ending
 from shuffleframe.util.text import listed
@@ -196,5 +197,5 @@ def _serve(
     except BaseException as error:
         value = plainly(error)
         if not isinstance(value, UsageError | BrokenShuffleError | KeyboardInterrupt):
-            value = RuntimeError("".join(traceback.format_exception(error)))
+            value = by_an_item(error) or RuntimeError("".join(traceback.format_exception(error)))
     channel.send(Outcome(value, guard.signal))

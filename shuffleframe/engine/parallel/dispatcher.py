@@ -140,7 +140,7 @@ class Dispatcher:
                         break
             return
         except Exception as error:
-            trouble = error
+            trouble = self._cluster.explain(error) if self._cluster else error
         # Only what also goes wrong here may be held against the shuffle.
         for chunk in pending[0][0] if pending else ():
             if chunk.start == self._ledger.samples:

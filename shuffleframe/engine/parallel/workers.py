@@ -1,6 +1,7 @@
 """Drawing and tallying in other processes: on this machine, or on a Dask cluster."""
 
 import functools
+import logging
 import math
 import os
 import pickle
@@ -10,7 +11,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,7 +22,7 @@ from shuffleframe.engine.parallel.threads import keep_memory
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.engine.source import Source
 from shuffleframe.util.processes import await_orphaning
-from shuffleframe.util.text import describe
+from shuffleframe.util.text import describe, text_of
 
 CONNECTING = 10  # seconds to wait for a scheduler
 DESERTED = 60  # seconds to wait for a cluster that has no worker
@@ -102,11 +103,19 @@ class Cluster(Workers):
 
     def slots(self) -> int:
         if (now := time.monotonic()) > self._asked + 1:  # workers come and go
-            self._slots, self._asked = sum(self._client.nthreads().values()), now
+            threads = self._client.nthreads(callback_timeout=DESERTED)
+            self._slots, self._asked = sum(threads.values()), now
             self._staffed = now if self._slots else min(self._staffed, now)
         if now > self._staffed + DESERTED and not self._slots:
             raise UsageError(f"it has had no worker for {DESERTED} seconds")
         return max(self._slots, 1)
+
+    def explain(self, error: Exception) -> Exception:
+        """Word an error plainly if it means that the scheduler is gone."""
+        lost = "scheduler-connection-lost" in text_of(error) or self._client.status != "running"
+        if lost or isinstance(error, TimeoutError) or type(error).__name__ == "CommClosedError":
+            return UsageError("its scheduler was lost")
+        return error
 
     def submit(self, payload: bytes, task: list[Chunk]) -> Any:
         return self._client.submit(tally_task, payload, task, pure=False)
@@ -132,8 +141,15 @@ def cluster_at(address: str | None, client: Any) -> Iterator[Cluster | None]:
         client = Client(address, timeout=CONNECTING, set_as_default=False)
     except Exception as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {describe(error)}") from None
-    with client:
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)  # it would log a lost scheduler with pages of traceback
+    try:
         yield Cluster(client)
+    finally:
+        with suppress(Exception):  # the run stands, though the scheduler is gone
+            client.close(timeout=CONNECTING)
+        logger.setLevel(level)
 
 
 def payload(source: Source, ledger: Ledger) -> bytes:

@@ -24,6 +24,7 @@ RANDINT = {
 _NO_NUMBER = re.compile(
     r"'int' object is not subscriptable|'int' has no len|non-iterable int|str instance, int found"
 )
+_OF_ITEMS = {"__eq__", "__ne__", "__lt__", "__hash__", "__bool__", "__str__", "__repr__"}
 _NO_LIST = re.compile(r"integer scalar arrays|list indices must be .* not (tuple|list)")
 
 
@@ -105,6 +106,17 @@ def blamed(
     if spec.rng:
         details["generator"] = f"The rng was {rng_in_words(spec.rng)}."
     return BrokenShuffleError(f"The shuffle raised {describe(error)}", "runs", **details)
+
+
+def by_an_item(error: BaseException) -> UsageError | None:
+    """Explain an error from an item's own `__eq__`, `__hash__` or the like, which we set off."""
+    frames = [each for each in user_frames(error) if each.name in _OF_ITEMS]
+    if not frames:
+        return None
+    return UsageError(
+        f"the {frames[0].name} of its items raised {describe(error)}{where(error)}. Mend that, or "
+        "name what says which item each one is with --key"
+    )
 
 
 def _missing(error: AttributeError, spec: CallSpec, rng: Any, holder: Any) -> UsageError | None:

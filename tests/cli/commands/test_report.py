@@ -59,3 +59,11 @@ def test_a_plugin_adds_a_format(cli, offer, report, saved):
 def test_a_folder_that_cannot_be_written_is_refused(cli, saved, out):
     outcome = cli("report", saved, "--out", out)
     assert (outcome.status, outcome.out) == (2, "")
+
+
+def test_a_report_is_never_written_over_its_input(cli, report, write):
+    text = json.dumps(report.to_dict() | {"from_a_later_release": 1})
+    saved = Path(write(f"reports/{report.stem}.json", text))
+    assert cli("report", saved.resolve()).status == 0
+    assert saved.read_text() == text
+    assert saved.with_suffix(".html").exists()

@@ -123,12 +123,12 @@ def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     worker = ["worker", "--no-nanny", "--nthreads", "2", "--local-directory", "."]
     with ExitStack() as stack:
-        stack.enter_context(running(folder, "scheduler", "--port", "0"))
+        scheduler = stack.enter_context(running(folder, "scheduler", "--port", "0"))
         processes = [stack.enter_context(running(folder, *worker)) for _ in range(2)]
         file = str(folder / "at.json")
         client = stack.enter_context(Client(scheduler_file=file, set_as_default=False, timeout=120))
         client.wait_for_workers(2, timeout=120)
-        yield client, processes
+        yield client, processes, scheduler
 
 
 PLUGIN = """
@@ -163,7 +163,7 @@ from tests.support import has_ended
 
 
 def test_a_cluster_gives_the_same_report_though_workers_die(game, write, cli, cluster, monkeypatch):
-    client, (first, second) = cluster
+    client, (first, second), scheduler = cluster
     alone = verify("game.py:shuffle", samples=2**17, jobs=1)
     assert verify("game.py:seeded", client=client) == verify("game.py:seeded", jobs=1)
     assert others() <= {first.pid, second.pid}
@@ -198,6 +198,11 @@ def test_a_cluster_gives_the_same_report_though_workers_die(game, write, cli, cl
     monkeypatch.setattr(workers, "DESERTED", 2)
     with pytest.raises(sf.UsageError, match="has had no worker"):
         verify("game.py:shuffle", samples=2**17, client=client, progress=killing_once_results_wait)
+
+    monkeypatch.setattr(workers, "CONNECTING", 2)
+    lost = {"scheduler": client.scheduler.address, "progress": lambda *_: scheduler.kill()}
+    with pytest.raises(sf.UsageError, match="this run: its scheduler was lost"):
+        verify("game.py:shuffle", samples=2**17, **lost)
 
 
 def test_wrong_clusters_are_refused(cli, monkeypatch, tmp_path):
