@@ -10,9 +10,10 @@ from shuffleframe.exact.options import ProveOptions
 from shuffleframe.report.build import Origin, build_report
 from shuffleframe.report.model import Report
 from shuffleframe.report.provenance import digests
+from shuffleframe.verification.expectations import random_expectation
 
 
-def crash_report(options: ProveOptions, fault: BrokenShuffleError) -> Report:
+def crash_report(fault: BrokenShuffleError, options: ProveOptions) -> Report:
     """Build the report that takes the place of a proof's. With no size given, it names none."""
     subject, layout = str(options.subject), options.layout(None, "prove")
     sized = (options.size, options.max_rank, options.shape) != (None, None, None)
@@ -21,7 +22,7 @@ def crash_report(options: ProveOptions, fault: BrokenShuffleError) -> Report:
         Origin(subject, [subject], Path.cwd(), digests([subject.rpartition(":")[0]])),
         options.question(layout if sized else None),
         options.effort(),
-        expectation="uniform",
+        expectation=random_expectation(options).name,
         verdict="fail",
         summary=str(fault),
         sizes=[layout.size] if sized else [],

@@ -158,7 +158,8 @@ class PooledSource(SubjectSource):
 
 def _labels(pool: Pool) -> tuple[str, ...] | None:
     """Return the labels for a layout. Checks know a card only by a name that `Card.parse` reads."""
-    if list(pool.values) == list(range(len(pool.values))):
+    # An item's own `__eq__` may take only its own kind.
+    if all(isinstance(value, int | float) and value == at for at, value in enumerate(pool.values)):
         return None
     if pool.cards is not None:
         try:

@@ -93,6 +93,8 @@ def test_a_fault_is_laid_at_the_door_of_the_code_that_was_running(cli, monkeypat
         ["verify", "faro-out", "--expect"],
         ["verify", "faro-out", "game.py:reverse", "--expect"],
         ["verify", "game.py:reverse", "--start"],
+        ["verify", "fisher-yates", "--valid"],
+        ["prove", "fisher-yates", "--weights"],
         ["verify", "--exec", "echo a b", "--start"],
         ["audit", "game.py", "--start"],
     ],

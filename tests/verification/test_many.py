@@ -162,10 +162,15 @@ class Worse(Card):
     def __hash__(self): return self.missing
     def __eq__(self, other): return self.n == other.n
 
+class Strict(Card):
+    def __hash__(self): return self.n
+    def __eq__(self, other): return self.n == other.n
+
 class Oops(TypeError):
     def __str__(self): return 5
 
 def fair(): return random.sample([Card(n) for n in range(4)], 4)
+def strict(): return random.sample([Strict(n) for n in range(4)], 4)
 def loses(): return fair() if next(calls) < 100 else [Card(1)] * 4
 def invents(cards): cards[0] = Card(1)
 def raises(cards): raise Oops
@@ -176,9 +181,10 @@ def unhashable(): return [Worse(n) for n in range(4)]
 
 def test_a_broken_str_or_repr_costs_nobody_a_row(write):
     write("game.py", UNPRINTABLE), write("imports.py", "import game; raise game.Oops")
-    names = "fair", "loses", "invents", "raises", "raises_a_card", "unhashable"
+    names = "fair", "loses", "invents", "raises", "raises_a_card", "unhashable", "strict"
     subjects = ["imports.py:f", *(f"game.py:{name}" for name in names)]
     reports = sf.verify_many(subjects, size=4, samples=512, checks="position", alpha=1e-9)
-    assert [each.verdict for each in reports] == ["fail", "pass", *["fail"] * 4, "inconclusive"]
+    verdicts = ["fail", "pass", *["fail"] * 4, "inconclusive", "pass"]
+    assert [each.verdict for each in reports] == verdicts
     assert "Oops: <unprintable Oops>" in reports[4].summary
     assert "The __hash__ of its items raised AttributeError" in reports[6].summary

@@ -1,5 +1,6 @@
 """`shuffleframe prove`."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -39,6 +40,6 @@ def prove(subjects: tuple[str, ...], output: Output, **given: Any) -> None:
         try:
             return isolated(sf.prove, asked, among_others=len(set(subjects)) > 1)
         except sf.BrokenShuffleError as fault:
-            return crash_report(asked, fault)
+            return isolated(partial(crash_report, fault), asked)  # an option may name code
 
     run_each(judge, subjects, "draws", output)
