@@ -89,6 +89,10 @@ def _run(done: Run, plan: Plan, progress: Progress | None, resources: Resources)
             for check in checks_for(expectation, plan.checks)
             if check.name in plan.left_out
         ]
+    if resources.checkpoint and done.cut == "time":  # its last shuffles are in no saved tally
+        resources.checkpoint.remember(resources.stage, done.results)
+    remembered = {each.name for each in resources.stage.failures}  # which take their rows' place
+    done.results = [each for each in done.results if each.name not in remembered]
     return done
 
 

@@ -2,9 +2,11 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import shuffleframe as sf
+from shuffleframe.engine.parallel.dispatcher import Dispatcher
 from tests.engine.test_checkpoint import rewrite
 from tests.support import posix_only
 
@@ -50,6 +52,21 @@ def test_a_crash_stands_and_so_does_a_hang_until_it_is_given_longer(
     command = "verify", "game.py:shuffle", *FLAGS, "--no-report"
     assert [cli(*command, "--timeout", 0.5).status for _ in range(2)] == [1, 1]
     assert cli(*command, "--timeout", 20).status == given_longer
+
+
+def test_a_bias_that_showed_as_the_time_ran_out_stands(write, monkeypatch):
+    def last_entries(self):
+        orders = np.tile(np.arange(4, dtype=np.uint8), (500, 1))
+        batch = sf.Batch(orders, self._source.layout, self._ledger.samples)
+        return [self._ledger.tally(batch, np.random.SeedSequence(0))]
+
+    options = {"time": 0.001, "diagnose": False}
+    with monkeypatch.context() as patch:
+        patch.setattr(Dispatcher, "last_entries", last_entries)
+        first = verify("fisher-yates", **options)
+    again = verify("fisher-yates", **options | {"time": 60})
+    assert (first.verdict, again.verdict, again.summary) == ("fail", "fail", first.summary)
+    assert [each.name for each in again.checks].count("position") == 1
 
 
 def test_a_crash_of_other_code_is_not_recorded(cli, write):
