@@ -133,7 +133,6 @@ def cluster(tmp_path_factory):
 
 PLUGIN = """
     import shuffleframe as sf
-from tests.support import has_ended
 
     def last(cards):
         return len(cards) - 1
