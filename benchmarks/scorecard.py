@@ -1,6 +1,6 @@
 """What the battery catches, what the diagnoses name, and how often fair shuffles are accused.
 
-    python -m benchmarks.scorecard [power] [causes] [alarms]
+    python -m benchmarks.scorecard [power] [causes] [alarms] [like]
 
 It takes about an hour on one core. The parts are independent, so they can run side by side.
 """
@@ -15,7 +15,9 @@ from scipy import stats
 
 import shuffleframe as sf
 from shuffleframe_plugins.flawed import ZOO
+from tests import two_laws
 from tests.support import accuses_fair
+from tests.two_laws import fails_at
 from tests.versions import UNNAMED, VERSIONS
 
 MOST = 2**24
@@ -134,6 +136,19 @@ def alarms(runs=2000, alpha=0.01, samples=1024):
         row(size, f"{samples:,}", f"{failed} of {runs:,}", f"{alpha * runs:.0f}", f"{limit:.2%}")
 
 
+def like(runs=2000, alpha=0.01, samples=512):
+    heading("reference", "size", "pairs a run", "false alarms", "alpha allows")
+    for law, size in (two_laws.weighted, 4), (two_laws.blocks, 24), (two_laws.weighted, 52):
+        failed = sum(bool(fails_at(law, law, size, samples, alpha, seed)) for seed in range(runs))
+        row(law.__name__, size, samples, f"{failed} of {runs:,}", f"{alpha * runs:.0f}")
+    heading("subject", "reference", "size", "median", "most")
+    for subject, reference, size in two_laws.FLAWS:
+        pairs = [fails_at(subject, reference, size, 2**20, 0.001, seed) for seed in range(5)]
+        logs = [math.log2(each or math.inf) for each in pairs]
+        names = subject.__name__, reference.__name__
+        row(*names, size, f"{statistics.median(logs):.0f}", f"{max(logs):.0f}")
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("power", "causes", "alarms"):
-        {"power": power, "causes": causes, "alarms": alarms}[part]()
+    for part in sys.argv[1:] or ("power", "causes", "alarms", "like"):
+        {"power": power, "causes": causes, "alarms": alarms, "like": like}[part]()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from shuffleframe.contracts.check import Check
 from shuffleframe.contracts.layout import Layout
 from shuffleframe.errors import UsageError
+from shuffleframe.util.text import percent
 
 if TYPE_CHECKING:
     from shuffleframe.report.model import Result
@@ -70,6 +71,10 @@ class Expectation:
         The bounds that its checks found are stated after this.
         """
         return f"No bias was found in {drawn}{f' at {sizes} sizes' if sizes > 1 else ''}."
+
+    def bounded(self, bound: float) -> str:
+        """Complete "the chance that ... may still", from the `bound` that a check gave."""
+        return f"be off by up to {percent(bound, 2)} of its fair value"
 
     def likeliest(self, layout: Layout) -> float | None:
         """Return the log of a chance that no one record exceeds.

@@ -1,7 +1,7 @@
 """What the engine asks of anything that gives orders."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from shuffleframe.contracts import Array, Layout
 from shuffleframe.engine import schedule
@@ -20,6 +20,9 @@ class Source(ABC):
     parallel = False  # whether chunks may be drawn at once, and gain by it
     reproducible = False  # whether a chunk's seed decides its orders
     counted = False  # whether its shuffles are given the seeds 0, 1, 2, ...
+    seeded = False  # whether it is handed a generator
+    notes: tuple[str, ...] = ()  # for the report
+    files: Mapping[str, str] = {}  # the SHA-256 of those it draws on, besides the subject's own
 
     @abstractmethod
     def draw(self, chunk: Chunk) -> Array:

@@ -38,6 +38,7 @@ class Attempt:
     refusal: str | None = None
     reproducible: bool = False
     spec: Spec | None = None
+    labels: tuple[str, ...] | None = None  # of the code's own items
     departure: str | None = None  # from the law, if that is not uniform; empty if there is none
 
     @classmethod
@@ -79,6 +80,7 @@ def attempt(request: Request, layout: Layout, budget: Budget) -> Attempt:
     except UnfollowableError as refusal:
         done.refusal = str(refusal)
     done.layout, done.spec = subject.layout, subject.source.spec
+    done.labels = subject.source.layout.labels
     done.reproducible &= not budget.late
     return done
 

@@ -10,9 +10,10 @@ from shuffleframe.engine.plan import Progress
 from shuffleframe.exact import crosscheck, laws, verdict
 from shuffleframe.exact.attempt import Attempt, attempt
 from shuffleframe.exact.budget import Budget
+from shuffleframe.exact.like import ExactlyLike
 from shuffleframe.exact.options import ProveOptions
 from shuffleframe.exact.subjects import Request
-from shuffleframe.exact.sweep import CONVINCING, needs_full_deck, sweep
+from shuffleframe.exact.sweep import CONVINCING, QUICK_DRAWS, needs_full_deck, sweep
 from shuffleframe.items.weights import read_weights
 from shuffleframe.report.build import build_report
 from shuffleframe.report.model import Report, Verdict
@@ -21,6 +22,7 @@ from shuffleframe.subjects.target import resolve
 from shuffleframe.util.options import takes
 from shuffleframe.util.values import checked_seed, require_int
 from shuffleframe.verification.expectations import random_expectation
+from shuffleframe.verification.like import Like
 
 DRAWS, SECONDS = 4_000_000, 60  # for a size that was asked for; enough for Fisher-Yates on 9
 MAX_DRAWS = 10**8
@@ -48,6 +50,10 @@ def prove(options: ProveOptions) -> Report:
         if weights and layout is None:
             layout = replace(options, size=len(weights.values)).layout(target.routine, "prove")
         expectation, notes = random_expectation(options), [verdict.ASSUMPTIONS]
+        if isinstance(expectation, Like):
+            expectation = ExactlyLike(
+                expectation, seed, draws or (DRAWS if layout else QUICK_DRAWS)
+            )
         request = Request(target, seed, options, expectation=expectation, weights=weights)
         attempts, outcome = _proved(request, layout, draws, progress, notes)
         for failed in [each for each in attempts if each.failed][-1:]:

@@ -1,9 +1,11 @@
 """A few long orders, from a subject or as they were saved: what `measure` works on."""
 
 import itertools
+import logging
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
@@ -32,6 +34,11 @@ ENOUGH_ITEMS = 20_000  # in all the epochs that are drawn by default
 MAX_ITEMS = 2**26  # in all the epochs together
 MAX_BYTES = 2**30  # of a saved order
 LONG = 1000  # items, from which an object's output is read without a pilot
+SLOW = 1  # seconds for an epoch, from which a pilot is announced
+PILOT_NOTICE = (
+    "Running a dozen epochs or more, to learn its items. If it gives each item's index, or --key "
+    "names that, one is enough."
+)
 
 _HEADING = re.compile(rb"(\xef\xbb\xbf)?([^\d\r\n\[]*[A-Za-z][^\d\r\n\[]*[\r\n])?")
 _BETWEEN = bytes.maketrans(b',;[]"\t\r\n', b" " * 8)
@@ -221,8 +228,11 @@ def _drawn(subject: Any, options: EpochOptions) -> Epochs:
         layout = layout_for(target.routine, options.size)
         source = target.source(layout, narrowed(options, SubjectOptions))
         with closing(source), explaining(lambda: source.spec):
+            began = time.monotonic()
             if numbered := _numbered(source, target.origin, options, seed):
                 return numbered
+            if time.monotonic() - began > SLOW:
+                logging.getLogger("shuffleframe").info(PILOT_NOTICE)
             source.prepare(seed)
             layout = source.layout
             if layout.kinds or not layout.ordered:
@@ -258,7 +268,7 @@ def _numbered(
     """
     from shuffleframe.subjects.python.sources import CodeSource
 
-    if not (isinstance(source, CodeSource) and source.spec) or options.start or options.key:
+    if not (isinstance(source, CodeSource) and source.spec) or options.start is not None:
         return None
     caller, rng = source.caller, source.new_rng(Chunk(0, 0, 1, seed).seed)
     handed = list(range(caller.spec.size)) if caller.spec.parameter("cards") else None
@@ -293,9 +303,11 @@ def _numbered(
 
 def _joined(parts: list[Any], take: int | None) -> tuple[Array | None, int | None]:
     """Return an output as different numbers, if it is that, and the size of any batches."""
-    with suppress(ValueError, TypeError, IndexError, RuntimeError):
+    with suppress(ValueError, TypeError, IndexError, OverflowError, RuntimeError):
         batch = len(parts[0]) if np.ndim(parts[0]) == 1 and len(parts) > 2 else None
         numbers = (np.concatenate(parts) if batch else np.array(parts))[:take]
+        if numbers.dtype.kind == "U" and np.char.isdecimal(numbers).all():  # such as "00042"
+            numbers = numbers.astype(np.int64)
         plain = numbers.ndim == 1 and numbers.dtype.kind in "iu"
         if plain and 2 <= len(numbers) == _different(numbers) <= MAX_SIZE:
             return numbers, batch

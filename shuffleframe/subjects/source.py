@@ -11,8 +11,7 @@ class SubjectSource(Source):
     """A source that runs code. Its attributes are final only after `prepare`."""
 
     spec: Spec | None = None  # how the code is called; a strategy has none
-    notes: tuple[str, ...] = ()  # for the report
-    seeded = True  # whether the shuffle is handed a generator
+    seeded = True
     once = False  # whether each shuffle comes from a process of its own
     inspected = True  # whether it is also tried on a deck of each backend
     patience: float | None = None  # seconds to spend on it, if the user names no sample count

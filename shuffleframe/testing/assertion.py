@@ -31,9 +31,9 @@ def assert_fair(
 ) -> Report:
     """Verify that a shuffle is fair, and raise AssertionError unless it passes.
 
-    The subject and the options are those of `verify`. Fair means uniform, unless `weights`, `valid`
-    or `expect` says otherwise. By default it draws 2^15 shuffles of 52 items, and fails a fair
-    shuffle at most once in a million calls. Too little evidence raises too. pytest's
+    The subject and the options are those of `verify`. Fair means uniform, unless `weights`,
+    `valid`, `like` or `expect` says otherwise. By default it draws 2^15 shuffles of 52 items, and
+    fails a fair shuffle at most once in a million calls. Too little evidence raises too. pytest's
     --shuffleframe-seed and --shuffleframe-samples fill in what the call leaves out.
     """
     __tracebackhide__ = True

@@ -17,6 +17,7 @@ from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.options import SubjectOptions
 from shuffleframe.subjects.target import resolve
 from shuffleframe.util.text import abridged, unknown
+from shuffleframe.verification.like import Like, named_reference
 
 TRIES = 8  # so that an order which changes between calls does not pass by luck
 SPELT_WEIGHTS = 1000  # the most that a replay command lists
@@ -104,7 +105,7 @@ def weighted_options(options: S, routine: Routine | None) -> S:
 
 
 def spelt(options: Any) -> dict[str, Any]:
-    """Spell the weights and the predicate for a command. A list stands for what none can say."""
+    """Spell what is meant for a command. A list stands for what none can say."""
     weights, valid = getattr(options, "weights", None), getattr(options, "valid", None)
     if not isinstance(weights, str | os.PathLike | None):
         read = read_weights(weights)
@@ -113,7 +114,8 @@ def spelt(options: Any) -> dict[str, Any]:
     if callable(valid):
         with resolve(valid) as target:
             valid = target.argument or [target.name]
-    return {"weights": weights, "valid": valid}
+    like = getattr(options, "like", None)
+    return {"weights": weights, "valid": valid, "like": like and named_reference(like)[1]}
 
 
 def random_expectation(options: Any) -> Expectation:
@@ -146,7 +148,11 @@ def _valid(options: Any) -> Expectation:
 
 
 # The options besides --expect that say what is meant, each with what makes its expectation.
-MADE_BY: dict[str, Callable[[Any], Expectation]] = {"weights": _weighted, "valid": _valid}
+MADE_BY: dict[str, Callable[[Any], Expectation]] = {
+    "weights": _weighted,
+    "valid": _valid,
+    "like": Like,
+}
 
 
 def expectation_for(routine: Routine | None, options: Any = None) -> Expectation:

@@ -43,7 +43,7 @@ class MeasureOptions(EpochOptions):
         "N",
         parse=count,
     )
-    labels: int | str | os.PathLike[str] | Iterable[Any] | None = option(  # noqa: RUF009
+    labels: int | str | os.PathLike[str] | Iterable[Any] | None = option(
         Heading.CHECKS,
         "The number of equal classes that the data came sorted into, or a file with each item's "
         "label.",
