@@ -64,6 +64,8 @@ class PythonChild(Child):
     function by pickle, and takes `cwd` and `env`.
     """
 
+    started = False  # whether `receive` has learnt that its imports are done
+
     def __init__(
         self,
         function: Callable[..., object],
@@ -94,9 +96,12 @@ class PythonChild(Child):
             ended = self.process.poll() is not None  # what it left behind may hold the pipe open
             with suppress(TimeoutError):
                 message = self.channel.receive(1 if ended else POLL)
-                if not isinstance(message, logging.LogRecord):
+                if not self.started:  # the first message says only that
+                    self.started = True
+                elif isinstance(message, logging.LogRecord):
+                    _notices.log(message.levelno, message.getMessage())
+                else:
                     return message
-                _notices.log(message.levelno, message.getMessage())
                 continue
             if ended:
                 raise EOFError
@@ -215,6 +220,7 @@ def _detach(incoming: int, outgoing: int, quiet: bool) -> Channel:
 def _run(function: Callable[..., object], channel: Channel, arguments: tuple[Any, ...]) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        channel.send("started")
         _notices.handlers, _notices.propagate = [_Forwarder(channel)], False
         _notices.setLevel(logging.INFO)
         function(channel, *arguments)

@@ -127,7 +127,7 @@ def _await(
         except EOFError:
             return _Died(child.status())
         except TimeoutError:  # a loop in C can keep the watcher from running at all
-            silence = 0 if _is_paused(child) else silence + BEAT
+            silence = 0 if _is_paused(child) or not child.started else silence + BEAT
             if silence > (timeout or math.inf) + (1 if inside else GRACE):
                 watcher.ask_for_last_words(child.process.pid)
                 return Stuck([], "")

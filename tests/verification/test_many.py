@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import shuffleframe as sf
+from shuffleframe.util import processes
+from shuffleframe.verification import isolation
 from tests.support import posix_only
 
 WEAVE = "[x for pair in zip(c[: len(c) // 2], c[len(c) // 2 :]) for x in pair]"
@@ -88,6 +90,17 @@ def test_thirty_submissions_are_graded_in_one_command(cli, write):
 )
 def test_a_subject_alone_cannot_exit_for_us(cli, write, either_start, code, status):
     assert cli("verify", write("game.py", code) + ":shuffle", "--no-report").status == status
+
+
+def test_the_time_that_a_new_interpreter_takes_to_start_is_not_the_subjects(
+    cli, write, monkeypatch
+):
+    monkeypatch.setattr(isolation, "FORK", False)
+    monkeypatch.setattr(isolation, "GRACE", 1)
+    monkeypatch.setattr(processes, "_SERVE", f"import time; time.sleep(6); {processes._SERVE}")
+    subject = write("deck.py", RIGHT) + ":out_shuffle"
+    options = ["--expect", "faro-out", "--size", 8, "--timeout", 3, "--no-report"]
+    assert cli("verify", subject, *options).status == 0
 
 
 def test_a_slow_subject_is_judged_on_what_there_was_time_for(cli, write):
