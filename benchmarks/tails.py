@@ -1,6 +1,6 @@
 """How often the approximate p-values are small for fair shuffles, where each is at its worst.
 
-    python benchmarks/tails.py [RUNS]
+    python benchmarks/tails.py [RUNS [CHECK...]]
 
 Each check is judged at the fewest shuffles at which its approximate findings apply. A ratio of 1
 is exact, and one below the finding's margin keeps the promise of alpha.
@@ -13,6 +13,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import registry
+from shuffleframe.verification.statistic import Statistic
 
 LEVELS = (1e-2, 1e-3, 1e-4)
 CASES = [
@@ -30,29 +31,55 @@ CASES = [
     ("draw-birthday", 13, 4096),
     ("drift", 13, 1024),
     ("grid-together", (2, 3), 2048),
+    ("two-positions", 4, 240),
+    ("two-positions", "six cards", 4420),
+    ("pocket-pairs", "hold'em", 30),
+    ("suited-cards", "hold'em", 30),
+    ("final-hands", "hold'em", 30),
+    ("statistic", 13, 64),
 ]
+CARDS = tuple(map(str, sf.Deck()))
+
+
+def layout_of(size):
+    if isinstance(size, tuple):
+        return sf.Layout(size[0] * size[1], shape=size)
+    if isinstance(size, str):
+        return sf.Layout(
+            52, labels=CARDS, items=CARDS, hands=(1,) * (20 if size == "hold'em" else 6)
+        )
+    return sf.Layout(size)
+
+
+def check_named(name, layout):
+    if name == "statistic":
+        return Statistic(lambda deal: sum(deal[:3]), name, layout)
+    if name in registry.checks.entries():
+        return registry.checks[name]
+    return next(each for each in registry.games["holdem"].checks(layout, 6) if each.name == name)
 
 
 def p_values(name, layout, samples, runs):
-    check, look, found = registry.checks[name], sf.Look(layout, samples), defaultdict(list)
+    check, look, found = check_named(name, layout), sf.Look(layout, samples), defaultdict(list)
     assert check.skip_reason(look) is None, (name, check.skip_reason(look))
     rng, start = np.random.default_rng(1), np.tile(np.arange(layout.size), (samples, 1))
-    for _ in range(runs):
-        for finding in check.judge(
-            check.tally(sf.Batch(rng.permuted(start, axis=1), layout)), look
-        ):
+    for run in range(runs):
+        batch = sf.Batch(rng.permuted(start, axis=1)[:, : layout.width], layout)
+        batch.seed = run
+        for finding in check.judge(check.tally(batch), look):
             if not finding.part.endswith(("cell", "pair")):  # those are exact
                 found[finding.part, finding.margin].append(finding.p_value)
     return found
 
 
-def main(runs=30_000):
+def main(runs=30_000, *names):
     print(f"| finding | size | shuffles | margin | {' | '.join(f'{x:g}' for x in LEVELS)} |")
     print("|---" * (4 + len(LEVELS)) + "|")
     for name, size, samples in CASES:
-        board = isinstance(size, tuple)
-        layout = sf.Layout(size[0] * size[1], shape=size) if board else sf.Layout(size)
-        for (part, margin), values in p_values(name, layout, samples, runs).items():
+        if names and name not in names:
+            continue
+        layout = layout_of(size)
+        for (part, margin), values in p_values(name, layout, samples, int(runs)).items():
             ratios = [f"{np.mean(np.less(values, level)) / level:.1f}" for level in LEVELS]
             finding = f"{name}:{part}".rstrip(":")
             cells = [finding, layout.size, samples, margin, *ratios]
@@ -60,4 +87,4 @@ def main(runs=30_000):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

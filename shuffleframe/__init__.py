@@ -30,6 +30,7 @@ _EXPORTS = {
         "Extreme",
         "Figure",
         "Finding",
+        "Game",
         "HeatMap",
         "Histogram",
         "LaunchCheck",

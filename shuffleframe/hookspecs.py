@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         Check,
         Diagnosis,
         Expectation,
+        Game,
         Reader,
         Reporter,
         Strategy,
@@ -53,6 +54,12 @@ def shuffleframe_expectations() -> Iterable[Expectation]:
 @hookspec
 def shuffleframe_batteries() -> Iterable[Battery]:
     """Return sets of checks that `--battery` runs in place of the default ones."""
+    return ()
+
+
+@hookspec
+def shuffleframe_games() -> Iterable[Game]:
+    """Return games in whose terms `--game` can judge a deal."""
     return ()
 
 

@@ -17,6 +17,7 @@ from shuffleframe.contracts import (
     Check,
     Diagnosis,
     Expectation,
+    Game,
     PluginError,
     PluginWarning,
     Reader,
@@ -117,6 +118,7 @@ expectations: Catalogue[Expectation] = Catalogue(
     "expectation", "expectations", lambda: (Expectation,)
 )
 batteries: Catalogue[Battery] = Catalogue("battery", "batteries", lambda: (Battery,))
+games: Catalogue[Game] = Catalogue("game", "games", lambda: (Game,))
 diagnoses: Catalogue[Diagnosis] = Catalogue("diagnosis", "diagnoses", lambda: (Diagnosis,))
 readers: Catalogue[Reader] = Catalogue("reader", "readers", lambda: (Reader,))
 reporters: Catalogue[Reporter] = Catalogue("format", "reporters", lambda: (Reporter,))
@@ -127,6 +129,7 @@ CATALOGUES: tuple[Catalogue[Any], ...] = (
     backends,
     checks,
     expectations,
+    games,
     batteries,
     diagnoses,
     readers,

@@ -18,6 +18,7 @@ from shuffleframe.contracts.diagnosis import Case, Cause, Diagnosis
 from shuffleframe.contracts.exact import Extreme, Mixing, Proof, Stage
 from shuffleframe.contracts.expectation import Expectation
 from shuffleframe.contracts.figure import Figure, HeatMap, Histogram
+from shuffleframe.contracts.game import Game
 from shuffleframe.contracts.layout import Layout
 from shuffleframe.contracts.measure import Measure
 from shuffleframe.contracts.reader import Block, Cell, LogFile, Reader, Row, Table
@@ -50,6 +51,7 @@ __all__ = [
     "Extreme",
     "Figure",
     "Finding",
+    "Game",
     "HeatMap",
     "Histogram",
     "LaunchCheck",

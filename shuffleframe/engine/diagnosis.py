@@ -72,6 +72,8 @@ def advice(failed: Run, plan: Plan, causes: list[Cause], ordered: bool | None) -
     by_chance = all(each.kind == "statistical" and each.samples for each in failed.failures)
     if failed.interrupted or failed.expectation is not UNIFORM or not by_chance:
         return None
+    if not {each.name for each in failed.checks} <= registry.checks.entries().keys():
+        return None  # an option has added checks, and those need the order and uniform chances
     if failed.layout.whole:
         return _fitting_expectation(failed, plan, explained=bool(causes))
     return only_order_is_off(failed, plan) if ordered is None else None

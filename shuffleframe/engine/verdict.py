@@ -47,14 +47,20 @@ def _failure(runs: Sequence[Run], planned: int) -> str:
 def _clearest(run: Run) -> Result:
     """Choose the failure whose sentence leads the report."""
     failures = [result for result in run.closer_look if result.status == "fail"] + run.failures
-    strongest = min(run.failures, key=lambda each: each.p_value or 0).check
-    if any(check.pinpoints and check.name == strongest for check in run.checks):
-        own = [each for each in failures if each.check == strongest]
-        return min(own, key=lambda each: (each.df is not None, *_weakness(each)))
     # The sentence of a single count or mean states the very thing that failed; that of a whole
     # table, which has degrees of freedom, only gives an example.
     checks = [result.check for result in run.results]
-    return min(failures, key=lambda each: (each.df is not None, checks.index(each.check)))
+    first = min(failures, key=lambda each: (each.df is not None, checks.index(each.check)))
+    pinpointing = {check.name for check in run.checks if check.pinpoints}
+    strongest = min(
+        run.failures, key=lambda each: (each.p_value or 0, each.check not in pinpointing)
+    )
+    # P-values tie where they underflow, and then the first stands.
+    tied = any(each.name == first.name and not each.p_value for each in run.failures)
+    if strongest.check not in pinpointing or (tied and first.check != strongest.check):
+        return first
+    own = [each for each in failures if each.check == strongest.check]
+    return min(own, key=lambda each: (each.df is not None, *_weakness(each)))
 
 
 def _weakness(result: Result) -> tuple[float, float]:

@@ -50,6 +50,15 @@ class VerifyOptions(SubjectOptions):
         "Run this battery in place of the default checks, at its own alpha: gaming.",
         "NAME",
     )
+    game: str | None = option(
+        Heading.CHECKS, "Also judge the deal in this game's terms: holdem or bridge.", "NAME"
+    )
+    players: int | None = option(Heading.CHECKS, "The number of seats in the game.", "N", parse=int)
+    statistic: str | Callable[[list[Any]], object] | None = option(
+        Heading.CHECKS,
+        "Also compare this count of each deal with that of fair deals.",
+        "FILE.py:NAME",
+    )
     backend: str | None = option(
         Heading.CHECKS, "Run the structural checks with this one only.", "NAME"
     )

@@ -44,7 +44,7 @@ def report_on(
     shape = lead.source.layout.shape if len(trials) == 1 else None
     return build_report(
         "verify",
-        target.origin,
+        replace(target.origin, sha256=target.sha256 | settings.added.sha256),
         settings.question,
         settings.effort if seed is None else settings.effort | {"--seed": seed},
         spec=lead.source.spec,
@@ -102,6 +102,7 @@ def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterato
         yield LEFT_OUT
     if not any(run.samples for run in runs):
         return
+    yield from settings.added.notes(source.layout)
     if not source.layout.start_known:
         yield (
             "The order before the shuffle is not known, so the items were taken in sorted order. "

@@ -24,6 +24,7 @@ from shuffleframe.stats import budget
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.util.options import as_flags, option_values
 from shuffleframe.util.values import checked_seed, duration, require_int
+from shuffleframe.verification.added_checks import AddedChecks
 from shuffleframe.verification.expectations import expectation_for, spelt, weighted_options
 from shuffleframe.verification.options import VerifyOptions
 
@@ -48,6 +49,7 @@ class Settings:
         self.options = weighted_options(options, routine)
         self.layouts = _layouts(self.options, routine)
         self.expectation = expectation_for(routine, self.options)
+        self.added = AddedChecks(options, self.expectation)
         self.backend = None if options.backend is None else registry.backends[options.backend]
         chosen, skipped = check_names(options.checks), check_names(options.skip)
         self.checks, self.left_out = statistical_checks(), left_out(chosen, skipped)
@@ -68,6 +70,7 @@ class Settings:
         question = option_values(options, "question") | _deck(options, self.layouts[0], routine)
         question |= spelt(options) | {
             "expect": None if usual else self.expectation.name,
+            "statistic": self.added.spelt,
             "checks": ",".join(chosen) or None,
             "skip": ",".join(skipped) or None,
         }
@@ -106,7 +109,7 @@ class Settings:
             looks=looks[-1:] if self.battery else looks,  # a lab judges one sample, once
             alpha=self.alpha / sizes * share,
             seed=self.seed,
-            checks=self.checks,
+            checks=self.added.before(self.checks, source.layout),
             left_out=self.left_out,
             jobs=self.jobs,
             keep_going=self.options.keep_going,

@@ -16,6 +16,7 @@ from shuffleframe.report.model import Result
 from shuffleframe.report.spec import explaining
 from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target
+from shuffleframe.verification.added_checks import with_named_items
 from shuffleframe.verification.launches import Launcher
 from shuffleframe.verification.saving import Recorder
 from shuffleframe.verification.settings import Settings
@@ -42,8 +43,10 @@ class Trial:
         try:
             with closing(source), explaining(lambda: source.spec):
                 source.prepare(settings.seed)
-                if settings.options.valid:
+                if settings.options.valid or settings.added:
                     source.name_items()
+                if settings.added and settings.options.pack and source.layout.items is None:
+                    source.layout = with_named_items(source.layout)
                 settings.expectation.require(source.layout)
                 before += settings.expectation.inspect(source.layout, source.order, settings.seed)
                 before += self._inspect_structure()

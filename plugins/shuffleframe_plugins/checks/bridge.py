@@ -104,11 +104,8 @@ class _BridgeCheck(sf.Check):
 
     def _histogram(self, counts: Array, starts: list[int], look: sf.Look) -> sf.Finding:
         scale, hands = self.scale(), 4 * look.samples
-        fair = self.classes(fair_records(look.layout), cards_of(look.layout))
-        cells = np.searchsorted(starts, fair, side="right") - 1
-        per_deal = (cells[:, :, None] == np.arange(len(starts) - 1)).sum(axis=1)
         excess = np.add.reduceat(counts - hands * scale.chances, starts)[:-1]
-        covariance = np.atleast_2d(np.cov(per_deal.T)) * look.samples
+        covariance = _covariance(self, look.layout, tuple(starts)) * look.samples
         statistic, df = float(excess @ np.linalg.solve(covariance, excess)), len(excess)
         worst = int(
             (abs(counts - hands * scale.chances) / np.sqrt(hands * scale.chances + 5)).argmax()
@@ -130,6 +127,15 @@ class _BridgeCheck(sf.Check):
             observed=np.add.reduceat(tally["seats"].sum(axis=0), starts).tolist(),
             expected=np.add.reduceat(scale.chances * 4 * look.samples, starts).tolist(),
         )
+
+
+@functools.lru_cache(32)
+def _covariance(check: _BridgeCheck, layout: sf.Layout, starts: tuple[int, ...]) -> Array:
+    """Return that of a fair deal's counts of hands in the cells from `starts`, less the last."""
+    fair = check.classes(fair_records(layout), cards_of(layout))
+    cells = np.searchsorted(starts, fair, side="right") - 1
+    per_deal = (cells[:, :, None] == np.arange(len(starts) - 1)).sum(axis=1)
+    return np.atleast_2d(np.cov(per_deal.T))
 
 
 class HandShapes(_BridgeCheck):

@@ -309,6 +309,8 @@ def _heat_map(worst: _Worst, layout: sf.Layout) -> HeatMap:
     shown = np.union1d(np.arange(seen.positions)[:TABLED], [first[worst.pair], second[worst.pair]])
     labels = [f"{at + 1}" if layout.ordered else _hand(layout, at) for at in shown.tolist()]
     axis = "position (1 is the top)" if layout.ordered else "hand"
+    limit = stats.noise_limit(worst.tried)
+    verdict = "beyond" if worst.score > limit else "within"
     return HeatMap(
         title="Position against position",
         row_axis=f"one {axis}",
@@ -317,12 +319,12 @@ def _heat_map(worst: _Worst, layout: sf.Layout) -> HeatMap:
         columns=labels,
         observed=counts[np.ix_(shown, shown)].tolist(),
         scores=scores[np.ix_(shown, shown)].round(2).tolist(),
-        limit=stats.noise_limit(worst.tried),
+        limit=limit,
         caption=(
             f"Each square counts how often the {noun}s in two positions {seen.pattern.words}, in "
             f"{seen.records:,} records. Each pair is shown twice, on either side of the diagonal, "
-            f"so a rig makes two strong squares. The furthest from fair: "
-            f"{seen.sentence(worst.pair, layout).strip()}"
+            f"so a rig makes two strong squares. {seen.sentence(worst.pair, layout).strip()} "
+            f"That is the furthest from fair, and is {verdict} what chance does to one of so many."
         ),
     )
 

@@ -20,6 +20,7 @@ from shuffleframe_plugins.checks.parity import Parity
 from shuffleframe_plugins.checks.position import Position
 from shuffleframe_plugins.checks.successor import Successor
 from shuffleframe_plugins.checks.top_two import TopTwo
+from shuffleframe_plugins.checks.two_positions import TwoPositions
 from shuffleframe_plugins.diagnoses.readings import DrawCounts
 
 KEPT_ORDERS, KEPT_ITEMS = 2**18, 2**24
@@ -34,6 +35,7 @@ _CHECKS = [
     Successor(),
     Pairwise(),
     TopTwo(),
+    TwoPositions(),
     Orders(),
 ]
 
@@ -80,8 +82,14 @@ class Profile:
         return self.mean(name) - law.mean, math.sqrt(law.variance / self.samples)
 
     def strongest_mean(self) -> float:
-        """Return the largest anomaly among the means, as a squared z-score."""
-        return max(self.z(name) ** 2 for name in MEANS)
+        """Return the largest anomaly among the means, as a squared z-score.
+
+        The rate of a pattern in two positions is one, so that a rig is not taken for a bug.
+        """
+        rates = [each for each in self.findings.get("two-positions", ()) if not each.df]
+        # The largest of so many scores is some 5 by chance alone.
+        rigs = [max((each.statistic or 0) - SURE, 0) for each in rates]
+        return max(z**2 for z in (*map(self.z, MEANS), *rigs))
 
     def strongest(self) -> float:
         """Return the largest anomaly of any kind, as chi-square beyond what chance could give."""
@@ -89,7 +97,7 @@ class Profile:
             (finding.statistic or 0) - finding.df - SURE * math.sqrt(2 * finding.df)
             for name, findings in self.findings.items()
             for finding in findings
-            if finding.df and name not in COUNTS
+            if finding.df and name not in (*COUNTS, "two-positions")
         ]
         return max(self.strongest_mean(), *tables, 0)
 

@@ -172,6 +172,15 @@ def test_a_rig_leads_the_report_when_it_is_the_strongest_failure_and_gets_no_cau
     assert not report.diagnosis
 
 
+@pytest.mark.parametrize(
+    "rule", [lambda a, b: a // 13 == b // 13, lambda a, b: a // 4 < b // 4], ids=["suit", "lower"]
+)
+def test_a_rig_of_neighbours_is_not_taken_for_a_weak_generator_or_tied_keys(rule):
+    report = sf.audit(rigged(DECK, 0, 1, rule, 2, 2**15), start=list(range(52)))
+    assert report.summary.startswith("The 1st and 2nd items")
+    assert not report.diagnosis
+
+
 def test_the_picture_shows_the_rig_and_its_caption_says_so():
     report = sf.audit(rigged(DECK, 0, 6, lambda a, b: a % 13 == b % 13, 2), checks="two-positions")
     (picture,) = [each.heat_map for each in report.checks if each.heat_map]
