@@ -31,7 +31,7 @@ def false_alarms(layout, samples, runs):
     return failed
 
 
-def main(runs=4000):
+def main(runs=2000):
     print("| records | games | runs | failed |\n|---|---|---|---|")
     for name, (layout, samples) in CASES.items():
         failed = false_alarms(layout, samples, runs)

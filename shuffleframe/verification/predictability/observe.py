@@ -1,5 +1,6 @@
 """What was seen of a subject's generator, as a line for its report, and what `--secure` says."""
 
+import math
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -20,8 +21,9 @@ from shuffleframe.verification.predictability.watch import Draws, watch
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.trial import Trial
 
-# The most shuffles and seconds to watch. `--secure` looks longer, for a rare fallback.
-GLANCE, STUDY = (4, 0.02), (2048, 2.0)
+# The most shuffles and seconds to watch. A glance has no time limit, so that the subject's own
+# generator always ends in the same state. `--secure` looks longer, for a rare fallback.
+GLANCE, STUDY = (3, math.inf), (2048, 2.0)
 SHARE = 1e-6  # of alpha: what these tests catch is flagrant, so they need next to none
 NOT_SAFE = "That does not show it to be unpredictable."
 _SEEDS: dict[Seed, str] = {
@@ -105,7 +107,7 @@ class _Observer:
         self._alpha = settings.alpha * SHARE
 
     def look(self) -> Observation:
-        if self._target.routine:
+        if self._target.routine and self._source.reproducible:
             return Observation(
                 "a strategy draws from the one that it is handed, here shuffleframe's own, so the "
                 f"one that your program gives it was not seen. {NOT_SAFE}"
@@ -117,15 +119,15 @@ class _Observer:
         if seen.shows == "secure":
             return seen
         seen = self._with_seed(seen)
-        if self._secure and seen.shows == "nothing" and not self._source.reproducible:
+        if self._secure and seen.shows == "nothing" and not (self._source.seeded or self._source.counted):
             seen = self._with_complexity(seen)
         return replace(seen, words=f"{seen.words} {NOT_SAFE}") if seen.shows == "nothing" else seen
 
     def _watched(self) -> Observation:
         source, chunks = self._source, (Chunk(k, k, 1, 0) for k in range(STUDY[0]))
         draws = watch(lambda: source.draw(next(chunks)), *(STUDY if self._secure else GLANCE))
-        if source.reproducible:  # so one that lasts is ours, or does not decide the deal
-            draws.kept = []
+        if source.seeded and (source.reproducible or getattr(source.spec, "reuse", False)):
+            draws.kept = []  # one that lasts may be ours, or does not decide the deal
         if self._secure and (draws.general_purpose or draws.system):
             return self._tested(draws)
         if draws.general_purpose and draws.system and not draws.reseeded:

@@ -60,6 +60,14 @@ def kept_deck():
     return list(KEPT)
 
 
+class Deck:
+    def __init__(self, rng):
+        self.cards, self.rng = list(range(12)), rng
+
+    def shuffle(self):
+        self.rng.shuffle(self.cards)
+
+
 PREDICTABLE = {
     "random": (lambda cards: random.shuffle(cards), "Python's Mersenne"),
     "seeded-by-the-system": (lambda cards: OWN.shuffle(cards), "Python's Mersenne"),
@@ -72,6 +80,7 @@ PREDICTABLE = {
     "secure-on-top": (secure_on_top, "rests on this one"),
     "fallback": (lambda cards: secrets.choice([SYSTEM] * 4 + [OWN]).shuffle(cards), "Mersenne"),
     "given-a-seed": (lambda cards, seed: random.Random(seed).shuffle(cards), "Mersenne"),
+    "seeds-numpy": (lambda cards, seed: LEGACY.seed(seed) or LEGACY.shuffle(cards), "NumPy's"),
 }
 SECURE = {
     "system-random": lambda cards: SYSTEM.shuffle(cards),
@@ -83,7 +92,7 @@ SECURE = {
 
 
 def secure(subject, **options):
-    return sf.verify(subject, secure=True, **SMALL | {"skip": "launches"} | options)
+    return sf.verify(subject, secure=True, **SMALL | {"skip": "launches", "alpha": 1e-9} | options)
 
 
 @pytest.mark.parametrize("name", PREDICTABLE)
@@ -97,7 +106,7 @@ def test_a_general_purpose_generator_fails(name):
 
 @pytest.mark.parametrize("name", SECURE)
 def test_draws_straight_from_the_system_pass(name):
-    report = secure(SECURE[name], alpha=1e-9)
+    report = secure(SECURE[name])
     assert report.verdict == "pass", report.generator
     assert os.urandom is urandom is sys.modules["random"]._urandom
 
@@ -109,9 +118,15 @@ def test_draws_straight_from_the_system_pass(name):
 )
 def test_what_was_not_seen_is_inconclusive(subject, monkeypatch):
     monkeypatch.setattr("shuffleframe.verification.predictability.linear.SHUFFLES", 1000)
-    report = secure(subject, alpha=1e-9)
+    report = secure(subject)
     assert report.verdict == "inconclusive"
     assert "do not take it for secure" in report.summary
+
+
+def test_our_own_generator_is_not_held_against_an_object_that_keeps_it():
+    report = secure(Deck.shuffle, reuse=True)
+    assert report.verdict == "inconclusive"
+    assert "was handed" in report.generator
 
 
 def test_a_bias_keeps_its_own_cause():
@@ -195,7 +210,7 @@ DEAL = """
 def test_linear_complexity_tells_nodes_two_generators_apart(write, monkeypatch, index, verdict):
     monkeypatch.setattr("shuffleframe.verification.predictability.linear.SHUFFLES", 18_000)
     write("deal.js", DEAL.format(index=index))
-    report = secure(None, exec="node deal.js {size} {count}", size=3, alpha=1e-9)
+    report = secure(None, exec="node deal.js {size} {count}", size=3)
     assert report.verdict == verdict
     assert all("crypto.randomInt" in each.fix for each in report.diagnosis)
 
