@@ -30,6 +30,8 @@ def save_path(options: VerifyOptions) -> Path | None:
     path = Path(options.save).expanduser().absolute()
     if options.checkpoint or options.scheduler or options.client:
         raise UsageError("--save needs every shuffle drawn here and now: no checkpoint or cluster")
+    if options.like is not None:
+        raise UsageError("--save keeps the shuffles of one subject, so it cannot go with --like")
     if options.sweep or (isinstance(options.size, list) and len(set(options.size)) > 1):
         raise UsageError("--save keeps the shuffles of one size, so give just one")
     if path.suffix.lower() in NOT_TEXT:
@@ -49,7 +51,7 @@ class Recorder(Source):
         self._source, self._lock = source, threading.Lock()
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed when this is dropped)
         self.layout, self.unit, self.parallel = source.layout, source.unit, source.parallel
-        self.reproducible, self.counted = source.reproducible, source.counted
+        self.reproducible = source.reproducible
         self._bytes = self.layout.width * np.dtype(self.layout.dtype).itemsize
 
     def __del__(self) -> None:
