@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from shuffleframe.contracts import Array, UsageError
+from shuffleframe.engine.expectation import Wrapping
 from shuffleframe.engine.schedule import Chunk
 from shuffleframe.engine.source import Source
 from shuffleframe.logs.saved import FORMAT, PIECE_ITEMS, Header, write_saved
@@ -18,6 +19,7 @@ from shuffleframe.report.provenance import digests
 from shuffleframe.util.files import replacing
 from shuffleframe.util.text import pluralize
 from shuffleframe.verification.options import VerifyOptions
+from shuffleframe.verification.settings import Settings
 
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 NOT_TEXT = {".npy", ".npz", ".json", ".jsonl", ".xlsx", ".pbn", ".gz", ".bz2", ".xz", ".zip", ".py"}
@@ -30,8 +32,6 @@ def save_path(options: VerifyOptions) -> Path | None:
     path = Path(options.save).expanduser().absolute()
     if options.checkpoint or options.scheduler or options.client:
         raise UsageError("--save needs every shuffle drawn here and now: no checkpoint or cluster")
-    if options.like is not None:
-        raise UsageError("--save keeps the shuffles of one subject, so it cannot go with --like")
     if options.sweep or (isinstance(options.size, list) and len(set(options.size)) > 1):
         raise UsageError("--save keeps the shuffles of one size, so give just one")
     if path.suffix.lower() in NOT_TEXT:
@@ -42,6 +42,14 @@ def save_path(options: VerifyOptions) -> Path | None:
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise UsageError(f"cannot write {options.save}: no file can be made in {folder}")
     return path.resolve()
+
+
+def recorder_for(source: Source, settings: Settings) -> "Recorder | None":
+    if settings.options.save is None:
+        return None
+    if isinstance(settings.expectation, Wrapping):
+        raise UsageError("--save keeps the shuffles of one subject, and a comparison has two")
+    return Recorder(source)
 
 
 class Recorder(Source):

@@ -18,7 +18,7 @@ from shuffleframe.subjects.source import SubjectSource
 from shuffleframe.subjects.target import Target
 from shuffleframe.verification.added_checks import with_named_items
 from shuffleframe.verification.launches import Launcher
-from shuffleframe.verification.saving import Recorder
+from shuffleframe.verification.saving import Recorder, recorder_for
 from shuffleframe.verification.settings import Settings
 from shuffleframe.verification.structure import Inspection
 
@@ -119,9 +119,10 @@ class Trial:
             self.launcher = Launcher(self._target, source, self._asked, settings)
         plan = settings.plan(source, stage.planned, 1 - self.launcher.share if self.launcher else 1)
         stage.planned = plan.samples
-        self.recorder = Recorder(source) if settings.options.save else None
+        self.recorder = recorder_for(source, settings)
         self.run = run(self.recorder or source, settings.expectation, plan, progress, resources)
-        self.run.source = source
+        if self.recorder:
+            self.run.source = source
         source.close()
         if self.launcher is None or self.run.fault or self.run.interrupted:
             return []
