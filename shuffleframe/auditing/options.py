@@ -5,7 +5,7 @@ from typing import Any
 
 from shuffleframe.contracts import UsageError
 from shuffleframe.engine.plan import Names, Progress
-from shuffleframe.items.weights import read_weights
+from shuffleframe.items.weights import Weights, read_weights
 from shuffleframe.logs.options import LogOptions
 from shuffleframe.util.options import Heading, option, same_option
 from shuffleframe.verification.options import VerifyOptions
@@ -33,8 +33,8 @@ class AuditOptions(LogOptions):
         return self.expect in (None, "uniform") and self.weights is None and self.valid is None
 
     @property
-    def weighted(self) -> bool:
-        return self.weights is not None
+    def pool_weights(self) -> Weights | None:
+        return None if self.weights is None else read_weights(self.weights)
 
     def with_weighted_pool(self) -> "AuditOptions":
         """Read the weights, if there are any, and fill in what they say of the pool."""
@@ -49,4 +49,6 @@ class AuditOptions(LogOptions):
             return options
         if listed := weights.items or self.pack:  # the order in which they have their weights
             return replace(options, pack=listed, start=listed)
-        return replace(options, pool=self.pool or len(weights.values))
+        if self.pool not in (None, count := len(weights.values)):
+            raise UsageError(f"the pool has {self.pool:,} items, but there are {count:,} weights")
+        return replace(options, pool=count)

@@ -27,4 +27,4 @@ def agreement(distribution: Distribution, seen: Counter[Order]) -> float:
 
 
 def _by_position(orders: Array, weights: Array) -> Array:
-    return np.array([np.bincount(column, weights, orders.shape[1]) for column in orders.T])
+    return np.array([np.bincount(column, weights, orders.max() + 1) for column in orders.T])

@@ -57,6 +57,9 @@ class ProveOptions(ExactOptions):
     )
     expect: str | None = same_option(AuditOptions, "expect")
     weights: Any = same_option(VerifyOptions, "weights")
+    take: int | None = option(
+        Heading.DECK, "With --weights: judge only the first K items.", "K", parse=count
+    )
     valid: Any = same_option(VerifyOptions, "valid")
     budget: int | None = option(
         Heading.EFFORT,
@@ -66,6 +69,11 @@ class ProveOptions(ExactOptions):
         role="effort",
     )
     seed: int | None = same_option(VerifyOptions, "seed")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.take is not None and self.weights is None:
+            raise UsageError("prove takes --take only with --weights; verify takes it alone")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,6 +25,7 @@ from shuffleframe.items.weights import Weights
 from shuffleframe.report.spec import explaining
 from shuffleframe.shuffling.conservation import as_order
 from shuffleframe.shuffling.routine import Routine, Step
+from shuffleframe.subjects.first_k import first_of
 from shuffleframe.subjects.options import CallOptions, SubjectOptions
 from shuffleframe.subjects.python.blame import PartialDrawError, with_adapter
 from shuffleframe.subjects.python.sources import (
@@ -72,12 +73,14 @@ class Request:
             size=size,
             ordered=True,
             weights=self.weights,
+            take=getattr(self.options, "take", None),
         )
         options = weighted_options(options, target.routine)
         if routine := target.routine:
             options.refuse(f"the strategy {target.name}", "items", "setup", "reuse", "key", "rng")
             routine = routine.on_board(layout.shape[1]) if layout.shape else routine
             routine = routine.with_weights(self.weights.values) if self.weights else routine
+            layout = first_of(layout, options.take)
             return strategy_source(routine.function(), layout, options.container)
         assert callable(target.shuffle)
         source = code_source(target.shuffle, target.owner, target.name, layout, options, False)
@@ -119,7 +122,7 @@ class Subject:
         source = self.source
         with explaining(lambda: source.spec), _advising_verify():
             source.prepare(self._seed)
-            if not source.layout.whole:
+            if source.layout.kinds:
                 raise UsageError("some of its items are equal, and only `verify` can judge that")
             if (size := source.layout.size) > MAX_SIZE:
                 raise UsageError(f"its {size:,} items are too many for all but `verify`")

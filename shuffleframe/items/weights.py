@@ -8,7 +8,7 @@ import os
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
@@ -22,6 +22,7 @@ from shuffleframe.util.text import abridged, listed, pluralize
 
 Row = list[Any]
 
+SURE = 20  # the log of the odds at which one numbering of the items is taken over another
 HEAVIEST = 1e300  # so that their sum is a float too
 
 _DECIMAL = r"[-+]?(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:e[-+]?\d{1,4})?"
@@ -62,15 +63,27 @@ def read_weights(given: WeightsLike) -> Weights:
         raise UsageError(f"--weights{f' {given}' if is_file else ''}: {error}") from None
 
 
-def require_numbering(seen: Set[Any], size: int) -> None:
-    """Raise UsageError unless the items that were seen show which of `size` weights is whose."""
-    if not any(ends[0] in seen and seen <= set(ends) for ends in (range(size), range(size, 0, -1))):
-        example = abridged(", ".join(sorted(map(str, islice(seen, 4)))), 200)
-        raise UsageError(
-            f"there is no telling which of the {size:,} weights goes with which item, such as "
-            f"{example}. Name the items, as in --weights a=90,b=10, or list them with --start, as "
-            f"in --start 0-{size - 1}"
-        )
+def numbering(seen: Mapping[Any, int], weights: Weights) -> range:
+    """Return the numbers that unnamed weights go with, from 0 or from 1, given each one's count.
+
+    Raise UsageError unless the counts settle that.
+    """
+    size, total = len(weights.values), math.fsum(weights.values)
+
+    def fit(numbers: range) -> float:
+        if not all(isinstance(each, int) and each in numbers for each in seen):
+            return -math.inf
+        shares = {each: weights.values[each - numbers[0]] / total for each in seen}
+        return sum(count * math.log(shares[each] + 1e-9) for each, count in seen.items())
+
+    from_zero, from_one = range(size), range(1, size + 1)
+    if abs(fit(from_zero) - fit(from_one)) > SURE:
+        return max(from_zero, from_one, key=fit)
+    example = abridged(", ".join(sorted(map(str, islice(seen, 4)))), 200)
+    raise UsageError(
+        f"there is no telling which of the {size:,} weights goes with which item, such as "
+        f"{example}. Name the items, as in --weights a=90,b=10, or list them in order with --start"
+    )
 
 
 def _rows(given: WeightsLike) -> list[Row]:
@@ -155,9 +168,14 @@ def _with_point(cell: str) -> str:
 
 
 def _entry(text: str) -> Row:
-    """Split "sword=90", "sword: 90" or "long sword 90" into the item and its weight."""
+    """Split "sword=90", "sword: 90" or "90 long sword" into the item and its weight."""
     named = None if _is_weight(text) else _NAMED.fullmatch(text[:2000])
-    return [named[1].strip("'\""), named[2]] if named else [text]
+    if named:
+        return [named[1].strip("'\""), named[2]]
+    weight, _, name = text.partition(" ")
+    return (
+        [name.strip(), weight] if name and _is_weight(weight) and not _is_weight(text) else [text]
+    )
 
 
 def _is_weight(cell: Any) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from shuffleframe.contracts import UsageError
 from shuffleframe.items.lists import PACKS, Pack
 from shuffleframe.items.spelling import MAX_ITEMS
+from shuffleframe.items.weights import Weights
 from shuffleframe.util.options import Heading, option
 from shuffleframe.util.text import unknown
 from shuffleframe.util.values import count, require_int
@@ -82,9 +83,9 @@ class LogOptions:
         return True
 
     @property
-    def weighted(self) -> bool:
-        """Whether each item has a weight, which goes by its place in the pool."""
-        return False
+    def pool_weights(self) -> Weights | None:
+        """The weight of each item of the pool, if they have any."""
+        return None
 
     def __post_init__(self) -> None:
         for name, value in self._in_one_form().items():

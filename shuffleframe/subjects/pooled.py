@@ -3,6 +3,7 @@
 import copy
 import itertools
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from shuffleframe.engine.source import Source
 from shuffleframe.items.hands import DEALS, Hands, arrangement, sorted_by_code
 from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS, HOLES, normalize_item
-from shuffleframe.items.weights import require_numbering
+from shuffleframe.items.weights import numbering, read_weights
 from shuffleframe.subjects.first_k import first_of
 from shuffleframe.subjects.identical import Faces
 from shuffleframe.subjects.options import SubjectOptions
@@ -47,11 +48,8 @@ class PooledSource(SubjectSource):
 
     def _settle(self, pool: Pool, pilot: list[Values]) -> None:
         """Take this pool, unless the pilot shows that the user meant something else."""
+        pool = self._weighted(pool, pilot)
         size, lengths = len(pool.items), {len(values) for values in pilot}
-        if self._options.weights is not None and self._options.start is None and not self._pack:
-            seen = {value for values in pilot for value in values}
-            if not pool.start_known or (self._take and seen <= set(range(self.layout.size + 1))):
-                require_numbering(seen, self.layout.size)
         if self._options.sized and size != self.layout.size:
             raise UsageError(f"there are {size:,} items, but the options say {self.layout.size:,}")
         if size < 2:
@@ -70,6 +68,20 @@ class PooledSource(SubjectSource):
             self.notes += (
                 f"Its {size:,} items are of {pluralize(kinds, 'kind')}: some are equal.",
             )
+
+    def _weighted(self, pool: Pool, pilot: list[Values]) -> Pool:
+        """Put the pool in the order of the weights, where nothing but the pilot shows that."""
+        options = self._options
+        if options.weights is None or options.start is not None:
+            return pool
+        seen = Counter(itertools.chain(*pilot))
+        if self._pack and seen.keys() <= set(self._pack):
+            return Pool(self._pack, name=pool.name)
+        if pool.start_known and list(pool.values) not in _numberings(len(pool.items)):
+            return pool  # an object's own list
+        numbers = numbering(seen, read_weights(options.weights))
+        self.notes += (f"The weights were taken as those of {numbers[0]} to {numbers[-1]:,}.",)
+        return Pool(list(numbers), pool.start_known)
 
     def _shows_pack(self, pilot: list[Values]) -> bool:
         """Whether the items have the names of the user's pack. If not, only its size is used."""
@@ -154,6 +166,10 @@ class PooledSource(SubjectSource):
         source = copy.copy(self)
         source._take, source.layout = None, replace(self.layout, hands=None)
         return source
+
+
+def _numberings(size: int) -> list[list[int]]:
+    return [list(range(size)), list(range(1, size + 1))]
 
 
 def _labels(pool: Pool) -> tuple[str, ...] | None:

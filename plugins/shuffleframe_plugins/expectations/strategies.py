@@ -40,8 +40,9 @@ def derangement(cards: list[Any], rng: Random) -> None:
     """Shuffle until no card is where it was. Every such order is equally likely."""
     if len(cards) == 1:
         raise sf.UsageError("a single item has nowhere else to go")
-    order = list(range(len(cards)))
-    while any(item == place for place, item in enumerate(order)):
-        order.sort()
+    while True:
+        order = list(range(len(cards)))
         fisher_yates(order, rng)
-    cards[:] = [cards[item] for item in order]
+        if all(item != place for place, item in enumerate(order)):
+            cards[:] = [cards[item] for item in order]
+            return

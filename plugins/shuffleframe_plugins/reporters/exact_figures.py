@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from shuffleframe import Mixing, Proof
-from shuffleframe_plugins.reporters.exact_wording import BARS
+from shuffleframe_plugins.reporters.exact_wording import BARS, outcomes
 from shuffleframe_plugins.reporters.figures import BLUE, Ticks, plot, round_numbers, side_by_side
 
 SLIVER = 0.008  # of an axis: added to a bar, so that the narrowest shows
@@ -15,10 +15,10 @@ SLIVER = 0.008  # of an axis: added to a bar, so that the narrowest shows
 
 def chances(proof: Proof) -> str:
     """Draw a bar for each order if they are few, or else for each chance, sized by its count."""
-    count = math.factorial(proof.size)
+    count = outcomes(proof)
     if count <= BARS:
-        orders = [" ".join(map(str, each)) for each in itertools.permutations(range(proof.size))]
-        meant = proof.expected or dict.fromkeys(orders, f"1/{count}")
+        every = (" ".join(map(str, each)) for each in itertools.permutations(range(proof.size)))
+        meant = proof.expected or dict.fromkeys(every, f"1/{count}")
         orders = list(meant)
         bars = side_by_side(
             [float(Fraction(proof.chances.get(o, 0)) / (Fraction(meant[o]) or 1)) for o in orders]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 import sys
 from collections.abc import Iterator
 from fractions import Fraction
@@ -39,7 +38,7 @@ def blocks(report: Report) -> Iterator[RenderableType]:
                 [f"At {proof.size} items, numbered from 0 at the top before the shuffle:", *lines]
             )
         )
-        if proof.chances and math.factorial(proof.size) <= wording.BARS:
+        if proof.chances and wording.outcomes(proof) <= wording.BARS:
             yield _chances(proof)
     yield _text("\n".join(report.notes), "dim")
 
@@ -63,12 +62,14 @@ def _bar(share: float) -> str:
 
 
 def _chances(proof: Proof) -> Table:
+    if proof.expected:
+        rows = [
+            [order, *(shown(each.get(order, "0")) for each in (proof.chances, proof.expected))]
+            for order in proof.expected | proof.chances
+        ]
+        return _table([["order", "chance", "should be"], *rows], left={0})
     orders = [" ".join(map(str, each)) for each in itertools.permutations(range(proof.size))]
     chances = {order: Fraction(proof.chances.get(order, 0)) for order in orders}
-    if proof.expected:
-        rows = [[x, shown(chances[x]), shown(proof.expected.get(x, "0"))] for x in orders]
-        possible = [row for row in rows if row[1:] != ["0", "0"]]
-        return _table([["order", "chance", "should be"], *possible], left={0})
     chances["fair"] = Fraction(1, len(orders))
     most = max(chances.values())
     rows = [[order, shown(chance), _bar(float(chance / most))] for order, chance in chances.items()]

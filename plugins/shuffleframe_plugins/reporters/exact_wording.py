@@ -69,13 +69,18 @@ def charted(report: Report) -> list[Proof]:
     """Choose the proofs to chart: a small size whose orders can be named, and the largest."""
     listed = [each for each in report.proofs if each.chances and each.size <= CHARTED]
     if report.expectation != "uniform":
-        listed = [each for each in listed if math.factorial(each.size) <= BARS]
+        listed = [each for each in listed if each.expected and outcomes(each) <= BARS]
     biased = [each for each in listed if each.result == "biased"]
     if biased:
         first = min(biased, key=lambda proof: proof.size == 2)
         return [first] if first is biased[-1] else [first, biased[-1]]
-    named = [each for each in listed if math.factorial(each.size) <= BARS]
+    named = [each for each in listed if outcomes(each) <= BARS]
     return (named[-1:] or listed[:1]) if report.verdict == "pass" else []
+
+
+def outcomes(proof: Proof) -> int:
+    """Count the orders that a proof is about."""
+    return len(proof.expected | proof.chances) if proof.expected else math.factorial(proof.size)
 
 
 def count(number: int) -> str:
@@ -105,7 +110,7 @@ def sizes_table(report: Report) -> list[list[str]]:
     rows = [["items", "result", "total variation", "orders", "impossible", "branches"]]
     for proof in report.proofs:
         missing = count(proof.impossible.count) if proof.impossible else ""
-        orders = count(math.factorial(proof.size))
+        orders = count(outcomes(proof))
         branches = count(proof.branches) if proof.branches else ""
         met = proof.result == "uniform" and report.expectation != "uniform"
         result = "as meant" if met else proof.result

@@ -13,7 +13,7 @@ from shuffleframe.items.hands import arrangement
 from shuffleframe.items.lists import items_of
 from shuffleframe.items.pool import Pool
 from shuffleframe.items.spelling import CARDS
-from shuffleframe.items.weights import require_numbering
+from shuffleframe.items.weights import numbering
 from shuffleframe.logs.codes import Codes
 from shuffleframe.logs.infer.sheet import Sheet
 from shuffleframe.logs.options import MAX_POOL, LogOptions
@@ -98,10 +98,10 @@ def given(options: LogOptions, spool: Spool, codes: Codes) -> Array | None:
     if not options.pool:
         return None
     sample = spool.sample()
-    if options.weighted and options.start is None:  # a rare 0 is no lost entry
-        seen = census(spool, codes)[0].tolist()
-        require_numbering({code if code >= 0 else codes.name(code) for code in seen}, options.pool)
-        return np.arange(options.pool) + (0 not in seen)
+    if options.pool_weights:  # a rare 0 is then no lost entry
+        seen, counts = (each.tolist() for each in census(spool, codes))
+        items = (code if code >= 0 else codes.name(code) for code in seen)
+        return np.array(numbering(dict(zip(items, counts, strict=True)), options.pool_weights))
     if (sample < 0).mean() > 0.5:
         example = codes.name(int(sample[sample < 0][0]))[:40]
         raise UsageError(f"--pool is for numbers, but it holds {example!r}; use --pack")

@@ -264,12 +264,12 @@ class Caller:
         if not form:
             return lambda cards, rng, *first: function(*first)
 
-        weights = _handed_weights(self.spec)
+        weights = self._weights()
 
         def call(cards: Any, rng: Any, *first: Any) -> Any:
             values = {"cards": cards, "rng": rng, "size": self.spec.size, "seed": self.number}
-            if weights is not None:  # a copy, since the code may use them up
-                values |= {"weights": weights.copy(), "take": self.spec.take}
+            if weights:
+                values |= {"weights": self._handed_weights(weights, cards), "take": self.spec.take}
             leading, keywords = list(first), {}
             for name, role, passed in arguments:
                 value = values.get(role, 0)
@@ -280,6 +280,21 @@ class Caller:
             return function(*leading, **keywords)
 
         return call
+
+    def _weights(self) -> list[float]:
+        if not (self.spec.weights and self.spec.parameter("weights")):
+            return []
+        weights, total = self.spec.weights.values, math.fsum(self.spec.weights.values)
+        return [each / total for each in weights] if self.spec.as_chances else list(weights)
+
+    def _handed_weights(self, weights: list[float], cards: Any) -> Any:
+        """Put the weights in a new container, since the code may use them up."""
+        if (form := self.spec.weights_as) in ("list", "array"):
+            return weights.copy() if form == "list" else np.array(weights, float)
+        assert self.spec.weights
+        items = self.spec.weights.items or range(len(weights)) if cards is None else cards
+        pairs = zip(items, weights, strict=False)
+        return dict(pairs) if form == "dict" else list(pairs)
 
     def _finished(self, result: Any) -> Any:
         """Wait for the result of an `async def`."""
@@ -311,17 +326,6 @@ class Caller:
 
 class _ShapeError(Exception):
     """A board came back in another shape."""
-
-
-def _handed_weights(spec: CallSpec) -> Any:
-    if spec.weights is None:
-        return None
-    values, total = list(spec.weights.values), math.fsum(spec.weights.values)
-    if spec.as_chances:
-        values = [value / total for value in values]
-    if spec.weights_as == "dict":
-        return dict(zip(spec.weights.items or range(len(values)), values, strict=True))
-    return np.array(values, float) if spec.weights_as == "array" else values
 
 
 def item_of_row(row: Any) -> Any:

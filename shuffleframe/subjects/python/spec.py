@@ -16,6 +16,7 @@ RNG_NAMES = {
     "randomstate": "a numpy.random.RandomState",
     "function": "a function that returns a float in [0, 1)",
 }
+WEIGHT_FORMS = "list", "array", "dict", "pairs"
 _CONTAINERS = {"list": "", "array": " in a NumPy array", "rows": " as rows of a 2-D NumPy array"}
 
 
@@ -70,7 +71,7 @@ class CallSpec(Spec):
     start: str = ""  # in words, the items that it is handed
     container: str = "list"
     weights: Weights | None = None  # those that it is meant to follow
-    weights_as: Literal["list", "array", "dict"] = "list"
+    weights_as: str = "list"  # one of WEIGHT_FORMS
     as_chances: bool = False  # whether they are scaled to a sum of 1
     take: int | None = None
     rng: str | None = None

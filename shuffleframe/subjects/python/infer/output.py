@@ -100,6 +100,8 @@ def _drew_one(
     results = [call.result for call in calls]
     if any(call.is_holder or isinstance(call.result, bool | None) for call in calls):
         return False
+    if spec.weights and take == 1 and all(isinstance(x, str | Number) for x in results):
+        return True
     if spec.container == "rows":
         results = [item_of_row(result) for result in results]
     values = list(map(value_of, results))

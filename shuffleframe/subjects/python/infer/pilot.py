@@ -23,11 +23,13 @@ from shuffleframe.subjects.python.call import Caller, new_rng
 from shuffleframe.subjects.python.infer import items as infer
 from shuffleframe.subjects.python.infer.generator import kinds_by_fallback
 from shuffleframe.subjects.python.infer.output import HANDED, Observation, with_output
+from shuffleframe.subjects.python.infer.signature import holds_weights, other_ways_to_weigh
 from shuffleframe.subjects.python.spec import CallSpec, Nesting, Output
 from shuffleframe.util.text import abridged, unknown
 
 CALLS = 6  # enough to show what kind of thing the items are
 ITEMS = 64  # to be seen in all, so that a tiny deck does not stay in order by chance
+WRONG_FORM = AttributeError, LookupError, TypeError, ValueError  # as weights in a wrong form raise
 SHOWN = 8  # items of the first record, in the spec's example
 
 
@@ -152,6 +154,20 @@ class Pilot:
         for caller.number in range(len(self._calls), len(self._calls) + count):
             yield caller.items(self._start, self._rng)
 
+    def _observe_with_some_weights(self) -> None:
+        """Make the calls with the first form of the weights that the code can use."""
+        errors: list[tuple[Exception, Caller]] = []
+        for spec in self.spec, *other_ways_to_weigh(self.spec):
+            self.caller = self.caller.following(spec) if errors else self.caller
+            try:
+                return self._observe_with_some_rng()
+            except (BrokenShuffleError, UsageError) as error:
+                errors.append((error, self.caller))
+                if len(errors) == 1 and not isinstance(error.__cause__, WRONG_FORM):
+                    break
+        first, self.caller = errors[0]
+        raise first
+
     # The generator
 
     def _observe_with_some_rng(self) -> None:
@@ -193,7 +209,7 @@ class Pilot:
     # The calls, and where they leave the items
 
     def _learn_output(self) -> None:
-        self._observe_with_some_rng()
+        self._observe_with_some_weights()
         spec = with_output(self.spec, self._calls, self._options.take)
         self.caller = self.caller.following(spec)
         self.outputs = [self._guarded(partial(self._parts, call)) for call in self._calls]
@@ -241,6 +257,8 @@ class Pilot:
         """Copy each list in which an object may hold its items."""
         caller, name = self.caller, self.spec.items
         lists = objects.lists_in(holder)
+        if self.spec.weights:
+            lists = {key: items for key, items in lists.items() if not holds_weights(key)}
         if name:
             with suppress(CallError):
                 lists[name] = caller.held(holder)

@@ -20,7 +20,7 @@ from shuffleframe.contracts import Layout, UsageError
 from shuffleframe.items.weights import Weights, read_weights
 from shuffleframe.subjects.options import RNGS, SubjectOptions
 from shuffleframe.subjects.python.blame import with_adapter
-from shuffleframe.subjects.python.spec import Argument, Arguments, CallSpec, Role
+from shuffleframe.subjects.python.spec import WEIGHT_FORMS, Argument, Arguments, CallSpec, Role
 
 # These get a generator only if they have no default. The first few are never the list's name.
 _ONLY_RNG_NAMES = ("prng", "random_state", "generator", "np_random")
@@ -119,7 +119,7 @@ def read_signature(
 def _with_weights(
     spec: CallSpec, weights: Weights, filled: dict[Role, Parameter], take: int | None
 ) -> CallSpec:
-    """Choose the form of the weights. Code that is handed no items gets theirs from a dict."""
+    """Choose the form in which the weights are tried first."""
     spec = replace(spec, weights=weights, take=take)
     if (parameter := filled.get("weights")) is None:
         return spec
@@ -127,12 +127,30 @@ def _with_weights(
     spec = replace(spec, as_chances=bool(_CHANCES.fullmatch(name)))
     if "ndarray" in hint or spec.container == "array":
         return replace(spec, weights_as="array")
-    if re.search("list|sequence|iterable", hint):
-        return spec
-    alone = "cards" not in filled and weights.items and not spec.holds_items
-    if alone or re.search("dict|mapping", hint) or _TABLE.fullmatch(name):
+    if re.search("dict|mapping", hint) or _TABLE.fullmatch(name):
         return replace(spec, weights_as="dict")
     return spec
+
+
+def other_ways_to_weigh(spec: CallSpec) -> list[CallSpec]:
+    """List the other forms in which code may want its weights: even in place of its items."""
+    if spec.parameter("weights"):
+        return [replace(spec, weights_as=form) for form in WEIGHT_FORMS if form != spec.weights_as]
+    if not (spec.weights and spec.parameter("cards")):
+        return []
+
+    def recast(arguments: Arguments) -> Arguments:
+        return tuple(x._replace(role="weights") if x.role == "cards" else x for x in arguments)
+
+    arguments = spec.arguments and recast(spec.arguments)
+    spec = replace(spec, arguments=arguments, constructor=recast(spec.constructor))
+    return [replace(spec, weights_as=form) for form in ("pairs", "dict")]
+
+
+def holds_weights(attribute: str) -> bool:
+    """Whether an object's list is, by its name, the weights or something made of them."""
+    name = attribute.lower().strip("_")
+    return bool(_WEIGHTS.fullmatch(name) or re.search("weight|^cum|cdf|total|alias", name))
 
 
 def _refuse_unused(
