@@ -119,7 +119,8 @@ class _Observer:
         if seen.shows == "secure":
             return seen
         seen = self._with_seed(seen)
-        if self._secure and seen.shows == "nothing" and not (self._source.seeded or self._source.counted):
+        ours = self._source.seeded or self._source.counted  # and ours may well be linear
+        if self._secure and seen.shows == "nothing" and not ours:
             seen = self._with_complexity(seen)
         return replace(seen, words=f"{seen.words} {NOT_SAFE}") if seen.shows == "nothing" else seen
 
