@@ -13,6 +13,7 @@ import numpy as np
 
 import shuffleframe as sf
 from shuffleframe import registry
+from shuffleframe.stats.linear import complexity_tail, linear_complexity
 from shuffleframe.verification.statistic import Statistic
 
 LEVELS = (1e-2, 1e-3, 1e-4)
@@ -37,6 +38,13 @@ CASES = [
     ("suited-cards", "hold'em", 30),
     ("final-hands", "hold'em", 30),
     ("statistic", 13, 64),
+    ("position-chi-square", 13, 260),
+    ("position-runs", 13, 64),
+    ("position-correlation", 13, 64),
+    ("serial-correlation", 13, 64),
+    ("overlaps", 13, 64),
+    ("coupon-collector", 5, 1024),
+    ("linear-complexity", 2, 64),
 ]
 CARDS = tuple(map(str, sf.Deck()))
 
@@ -51,11 +59,26 @@ def layout_of(size):
     return sf.Layout(size)
 
 
+class LinearComplexity(sf.Check):
+    """What `--secure` does to one sequence of bits."""
+
+    def tally(self, batch):
+        return {"bits": batch.orders[:, 0]}
+
+    def judge(self, tally, look):
+        length = linear_complexity(tally["bits"].tolist())
+        return [sf.Finding("", complexity_tail(length, look.samples))]
+
+
 def check_named(name, layout):
+    if name == "linear-complexity":
+        return LinearComplexity()
     if name == "statistic":
         return Statistic(lambda deal: sum(deal[:3]), name, layout)
     if name in registry.checks.entries():
         return registry.checks[name]
+    if gaming := [each for each in registry.batteries["gaming"].checks if each.name == name]:
+        return gaming[0]
     return next(each for each in registry.games["holdem"].checks(layout, 6) if each.name == name)
 
 
