@@ -53,7 +53,7 @@ def shuffle(
     \b
     Examples:
       shuffleframe shuffle faro-out --max-rank 3
-      shuffleframe shuffle 'riffle*7' cut --seed 1
+      shuffleframe shuffle "riffle*7" cut --seed 1
       shuffleframe shuffle --pack euchre
       shuffleframe shuffle weighted --weights ann=5,ben=3,cy=1
     """
