@@ -65,6 +65,7 @@ class Watcher:
         """Watch from now on. If the process ends meanwhile, it says where in that folder."""
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, self._interrupt)
+        plain_exit = os._exit
         if folder:
             with suppress(OSError):
                 _leave_last_words(os.open(folder / _LAST_WORDS, os.O_WRONLY | os.O_CREAT))
@@ -73,6 +74,7 @@ class Watcher:
             yield
         finally:
             self._stoppable = False
+            os._exit = plain_exit  # our own exit must not look like the subject's
 
     def advance(self, done: int, planned: int) -> None:
         self._progress = done, planned

@@ -119,7 +119,15 @@ def test_a_piped_log_reaches_the_isolated_process(cli, monkeypatch):
 
 @signals
 @pytest.mark.parametrize("name", ["killed", "terminated"])
-def test_a_kill_from_outside_is_no_verdict(cli, name):
+def test_a_kill_from_outside_is_no_verdict(cli, monkeypatch, name):
+    awaited = isolation._await
+
+    def until_it_has_exited(child, *arguments):
+        news = awaited(child, *arguments)
+        child.process.wait()
+        return news
+
+    monkeypatch.setattr(isolation, "_await", until_it_has_exited)
     outcome = cli("verify", f"game.py:{name}", *RUN)
     assert (outcome.status, outcome.out) == (2, "")
     assert "another program ended it" in outcome.err
