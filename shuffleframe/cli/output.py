@@ -23,6 +23,7 @@ class Output:
         self._formats = [] if no_report else names
         self._screen = registry.reporters["json" if as_json else "terminal"]
         self._reports: list[Report] = []
+        self.inputs: list[Path] = []  # never written over: they may hold more than was read
         if self._formats:
             try:
                 nearest = next(each for each in (out, *out.absolute().parents) if each.exists())
@@ -39,7 +40,7 @@ class Output:
         self._reports.append(report)
         try:
             with muted():
-                paths = report.write(self._out, self._formats)
+                paths = report.write(self._out, self._formats_for(report))
         finally:
             self._screen.show(report)
         self._name(paths, "  Report")
@@ -55,6 +56,18 @@ class Output:
         if paths and not self._as_json:
             click.echo()
         self._name(paths, "Index")
+
+    def _formats_for(self, report: Report) -> list[str]:
+        """Name the formats whose file would not be one of the `inputs`."""
+
+        def is_input(path: Path) -> bool:
+            return path.exists() and any(map(path.samefile, self.inputs))
+
+        return [
+            each.name
+            for each in reporters(self._formats)
+            if not is_input(self._out / (report.stem + each.suffix))
+        ]
 
     def _name(self, paths: list[Path], label: str) -> None:
         for path in paths:

@@ -1,8 +1,6 @@
 """`shuffleframe report`."""
 
 import json
-import os
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -10,7 +8,7 @@ import click
 from shuffleframe.cli import completion, options
 from shuffleframe.cli.help import Command
 from shuffleframe.cli.output import Output
-from shuffleframe.report.model import FORMATS, Formats, Report, json_schema, reporters
+from shuffleframe.report.model import Report, json_schema
 
 
 def _print_schema(context: click.Context, option: click.Parameter, wanted: bool) -> None:
@@ -43,32 +41,7 @@ def report(files: tuple[str, ...], output: Output) -> None:
       shuffleframe report saved.json --format html --out site
       shuffleframe report reports/*.json --format markdown,junit,csv
     """
-    reports, sparing = [Report.read(file) for file in files], _sparing(files)
-    for saved in reports:
-        output.add(sparing(**vars(saved)))
+    output.inputs = [Path(file) for file in files]
+    for saved in [Report.read(file) for file in files]:
+        output.add(saved)
     output.finish()
-
-
-def _sparing(files: tuple[str, ...]) -> type[Report]:
-    """Make a kind of report that never writes over these files, which may hold more than it."""
-    inputs = {_identity(file) for file in files} - {None}
-
-    class Sparing(Report):
-        def write(
-            self, directory: str | os.PathLike[str] = "reports", formats: Formats = FORMATS
-        ) -> list[Path]:
-            paths = {
-                each.name: Path(directory, self.stem + each.suffix) for each in reporters(formats)
-            }
-            free = [name for name, path in paths.items() if _identity(path) not in inputs]
-            return super().write(directory, free)
-
-    return Sparing
-
-
-def _identity(file: str | Path) -> tuple[int, int] | None:
-    """Tell a file from others, whichever path leads to it."""
-    with suppress(OSError):
-        found = Path(file).stat()
-        return found.st_dev, found.st_ino
-    return None
