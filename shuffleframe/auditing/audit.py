@@ -77,7 +77,7 @@ def audit(options: AuditOptions) -> Report:
     names = {"checks": ",".join(chosen) or None, "skip": ",".join(skipped) or None}
     return build_report(
         "audit",
-        _origin(options, source),
+        _origin(options, source, done),
         as_flags(AuditOptions, option_values(options, "question") | names | spelt(options)),
         as_flags(AuditOptions, option_values(options, "effort")),
         spec=source.spec,
@@ -85,7 +85,7 @@ def audit(options: AuditOptions) -> Report:
         verdict=verdict,
         summary=f"{summary} {advice}" if advice else summary,
         warnings=[] if options.rows else _warnings(done, plan),  # --rows vouches for each record
-        notes=[*notes, *_caveats(done, plan)],
+        notes=[*notes, *done.source.notes, *_caveats(done, plan)],
         sizes=[source.layout.size],
         samples=source.available,
         alpha=alpha,
@@ -107,9 +107,10 @@ def _commit(log: Any) -> str:
     return commit_of([Path(log)], changes=False) if isinstance(log, str | os.PathLike) else ""
 
 
-def _origin(options: AuditOptions, source: LogSource | SavedSource) -> Origin:
+def _origin(options: AuditOptions, source: LogSource | SavedSource, done: Run) -> Origin:
     name = _name(options.log)
     sha256 = {name: source.sha256} if source.sha256 else {}
+    sha256 |= done.source.files
     sha256 |= digests(
         each
         for each in (options.pack, options.start, options.weights)

@@ -23,6 +23,7 @@ class AuditOptions(LogOptions):
     weights: Any = same_option(VerifyOptions, "weights")
     valid: Any = same_option(VerifyOptions, "valid")
     battery: str | None = same_option(VerifyOptions, "battery")
+    like: Any = same_option(VerifyOptions, "like")
     checks: Names | None = same_option(VerifyOptions, "checks")
     skip: Names | None = same_option(VerifyOptions, "skip")
     alpha: float = same_option(VerifyOptions, "alpha")
@@ -30,7 +31,9 @@ class AuditOptions(LogOptions):
 
     @property
     def uniform(self) -> bool:
-        return self.expect in (None, "uniform") and self.weights is None and self.valid is None
+        return self.expect in (None, "uniform") and all(
+            each is None for each in (self.weights, self.valid, self.like)
+        )
 
     @property
     def pool_weights(self) -> Weights | None:

@@ -102,6 +102,6 @@ def _what_could_hide(runs: Sequence[Run]) -> str:
     others = "".join(f", and that {what} by {percent(most, 2)}" for most, what in wider)
     where = f" (at size {run.layout.size}; less at the others)" if len(runs) > 1 else ""
     return (
-        f" A small one could have been missed: the chance that {event} may still be "
-        f"off by up to {percent(bound, 2)} of its fair value{others}{where}."
+        f" A small one could have been missed: the chance that {event} may still "
+        f"{run.expectation.bounded(bound)}{others}{where}."
     )

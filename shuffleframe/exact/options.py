@@ -61,6 +61,7 @@ class ProveOptions(ExactOptions):
         Heading.DECK, "With --weights: judge only the first K items.", "K", parse=count
     )
     valid: Any = same_option(VerifyOptions, "valid")
+    like: Any = same_option(VerifyOptions, "like")
     budget: int | None = option(
         Heading.EFFORT,
         "The most draws to follow at one size.  [default: 4M for a size that you name]",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from shuffleframe.util.lazy import lazy_exports
 
 _EXPORTS = {
+    "comparison": ["Comparison", "compare"],
     "graphs": ["Graph", "overlap_moments"],
     "laws": [
         "Law",
@@ -39,6 +40,8 @@ _EXPORTS = {
 }
 
 if TYPE_CHECKING:
+    from shuffleframe.stats.comparison import Comparison as Comparison
+    from shuffleframe.stats.comparison import compare as compare
     from shuffleframe.stats.graphs import *  # noqa: F403
     from shuffleframe.stats.laws import *  # noqa: F403
     from shuffleframe.stats.tables import *  # noqa: F403

@@ -133,7 +133,8 @@ class EventCheck(PairedCheck):
         tried = max(int(np.count_nonzero(ours + theirs)), 1)
         p_value = min(1.0, tried * float(binomial_tails(ours[at], ours[at] + theirs[at], 0.5)))
         seen = _rates((ours[at] + both[at]) / pairs, (theirs[at] + both[at]) / pairs)
-        said = sentence(f"{family.phrase(int(at[0]), int(at[1]))} {seen}.")
+        phrase = family.phrase(int(at[0]), int(at[1]))
+        said = sentence(f"{phrase}{',' if phrase[-1].isdigit() else ''} {seen}.")
         if not scores.any():
             said = "Every event came as often as in the reference."
         bound, event = None, ""

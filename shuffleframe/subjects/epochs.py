@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -112,7 +112,7 @@ class _Saved(Spec):
 def is_saved_order(subject: Any) -> bool:
     """Whether this is a file, standard input or the items themselves, and not code to run."""
     if not isinstance(subject, str):
-        return isinstance(subject, os.PathLike | Sequence | Iterator) or hasattr(subject, "shape")
+        return isinstance(subject, os.PathLike | Iterable) and not callable(subject)
     if subject.endswith(".py") or subject.startswith("exec:"):
         return False
     looks_like_file = ":" not in subject and Path(subject[-20:]).suffix[1:].isalpha()
@@ -146,11 +146,13 @@ def read_values(saved: Any) -> Array:
             values = list(itertools.islice(values, MAX_ITEMS + 1))
             values = np.concatenate(values) if values and np.ndim(values[0]) else values
         values = np.asarray(values)
+        if values.dtype.kind not in "iufUSO":
+            raise UsageError(f"it holds values of type {values.dtype}, not numbers or names")
     except UsageError:
         raise
     except OSError as error:
         raise UsageError(f"cannot read it: {error.strerror}") from None
-    except (ValueError, EOFError) as error:
+    except (ValueError, TypeError, EOFError) as error:
         raise UsageError(f"cannot read it as a list of items: {describe(error)}") from None
     if not 2 <= values.size <= MAX_ITEMS:
         raise UsageError(f"it must hold from 2 to {MAX_ITEMS:,} items, not {values.size:,}")

@@ -69,7 +69,7 @@ class Like(Wrapping):
             with explaining(lambda: reference.spec):
                 classes = _matched(source, reference)
             paired = Paired(source, reference, classes, self.reference, stack.pop_all())
-        paired.files, paired.notes = target.sha256, (*_notes(source, reference), *source.notes)
+        paired.files, paired.notes = target.sha256, tuple(_notes(source, reference))
         return paired
 
     def _prepared(self, target: Target, layout: Layout) -> SubjectSource:

@@ -59,6 +59,12 @@ class VerifyOptions(SubjectOptions):
         "Also compare this count of each deal with that of fair deals.",
         "FILE.py:NAME",
     )
+    like: RoutineLike | None = option(
+        Heading.CHECKS,
+        "It is meant to have the same chances as this reference: a strategy, file.py:function, or "
+        "exec:COMMAND for a program.",
+        "SUBJECT",
+    )
     backend: str | None = option(
         Heading.CHECKS, "Run the structural checks with this one only.", "NAME"
     )

@@ -39,12 +39,13 @@ def report_on(
     runs, lead = [trial.run for trial in trials], lead_of(trials)
     verdict, summary = seen.concluded(*conclude(runs, len(settings.layouts)))
     lead.run.results += seen.results
-    seed = settings.seed if lead.source.seeded else None
+    drawn = lead.run.source  # with the reference, if there is one
+    seed = settings.seed if lead.source.seeded or drawn.seeded else None
     launchers = [trial.launcher for trial in trials if trial.launcher]
     shape = lead.source.layout.shape if len(trials) == 1 else None
     return build_report(
         "verify",
-        replace(target.origin, sha256=target.sha256 | settings.added.sha256),
+        replace(target.origin, sha256=target.sha256 | settings.added.sha256 | dict(drawn.files)),
         settings.question,
         settings.effort if seed is None else settings.effort | {"--seed": seed},
         spec=lead.source.spec,
@@ -55,6 +56,7 @@ def report_on(
         notes=[
             *notes,
             *(note for each in launchers for note in each.notes),
+            *drawn.notes,
             *lead.source.notes,
             *_caveats(target, settings, trials),
         ],
@@ -103,14 +105,15 @@ def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterato
     if not any(run.samples for run in runs):
         return
     yield from settings.added.notes(source.layout)
-    if not source.layout.start_known:
+    compared = settings.expectation.kind == "like"  # which needs no start, and tells none apart
+    if not (source.layout.start_known or compared):
         yield (
             "The order before the shuffle is not known, so the items were taken in sorted order. "
             "That is valid, but weaker, and it names fewer causes: give the order with --start."
         )
     if source.layout.hands and source.layout.width < source.layout.size:
         yield f"Only the first {source.layout.width:,} items of each shuffle were judged."
-    if source.layout.kinds:
+    if source.layout.kinds and not compared:
         yield "Checks that need distinct items ran with the identical ones told apart at random."
     if all(run.source.reproducible for run in runs):
         return

@@ -121,7 +121,7 @@ class Trial:
         stage.planned = plan.samples
         self.recorder = recorder_for(source, settings)
         self.run = run(self.recorder or source, settings.expectation, plan, progress, resources)
-        if self.recorder:
+        if self.run.source is self.recorder:
             self.run.source = source
         source.close()
         if self.launcher is None or self.run.fault or self.run.interrupted:

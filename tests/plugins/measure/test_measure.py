@@ -140,6 +140,14 @@ def test_an_order_reads_alike_however_it_was_saved(write, text):
     assert values(sf.measure(write("order.txt", text))) == pytest.approx(values(sf.measure(ORDER)))
 
 
+def test_any_iterable_of_batches_is_an_order():
+    class Loader:
+        def __iter__(self):
+            return iter(np.array_split(ORDER, 7))
+
+    assert values(sf.measure(Loader())) == values(sf.measure(ORDER))
+
+
 def test_labels_and_epochs_come_from_files(write):
     np.save("order.npy", [ORDER, ORDER[::-1]])
     write("labels.txt", "cat\n" * 50 + "sea lion\n" * 50)
