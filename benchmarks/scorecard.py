@@ -1,6 +1,6 @@
 """What the battery catches, what the diagnoses name, and how often fair shuffles are accused.
 
-    python -m benchmarks.scorecard [power] [causes] [alarms] [like]
+    python -m benchmarks.scorecard [power] [causes] [alarms] [laws] [like]
 
 It takes about an hour on one core. The parts are independent, so they can run side by side.
 """
@@ -14,6 +14,7 @@ import numpy as np
 from scipy import stats
 
 import shuffleframe as sf
+from benchmarks.laws import alarm_rows, power_rows
 from shuffleframe_plugins.flawed import ZOO
 from tests import two_laws
 from tests.support import accuses_fair
@@ -136,6 +137,13 @@ def alarms(runs=2000, alpha=0.01, samples=1024):
         row(size, f"{samples:,}", f"{failed} of {runs:,}", f"{alpha * runs:.0f}", f"{limit:.2%}")
 
 
+def laws():
+    for rows in alarm_rows(), power_rows():
+        heading(*next(rows))
+        for cells in rows:
+            row(*cells)
+
+
 def like(runs=2000, alpha=0.01, samples=512):
     heading("reference", "size", "pairs a run", "false alarms", "alpha allows")
     for law, size in (two_laws.weighted, 4), (two_laws.blocks, 24), (two_laws.weighted, 52):
@@ -150,5 +158,6 @@ def like(runs=2000, alpha=0.01, samples=512):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("power", "causes", "alarms", "like"):
-        {"power": power, "causes": causes, "alarms": alarms, "like": like}[part]()
+    parts = {part.__name__: part for part in (power, causes, alarms, laws, like)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

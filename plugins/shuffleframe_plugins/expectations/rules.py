@@ -78,7 +78,9 @@ class Rule(Law):
         if layout.width > 8 or math.perm(layout.size, layout.width) > LISTED:
             return None
         starts = np.array(list(itertools.permutations(range(layout.size), layout.width)))
-        records, ways = np.unique(as_seen(starts, layout), axis=0, return_counts=True)
+        records, ways = as_seen(starts, layout), np.ones(len(starts))
+        if layout.kinds or not layout.ordered:  # several starts look alike
+            records, ways = np.unique(records, axis=0, return_counts=True)
         allowed = self.allowed(records, layout)
         return Support(records[allowed], ways[allowed] / max(ways[allowed].sum(), 1))
 

@@ -76,6 +76,24 @@ def test_an_item_of_weight_zero_fails_at_once_and_is_shown():
     assert "gone" in report.checks[0].details["output"]
 
 
+def test_code_that_leaves_out_items_of_weight_zero_is_not_said_to_lose_them():
+    def without_zeros(items, weights, rng):
+        return [item for item in laws.weighted(items, weights, rng) if weights[item]]
+
+    with pytest.raises(sf.UsageError, match="add --take 2"):
+        verify(without_zeros, weights="1,0,2")
+    assert verify(without_zeros, weights="1,0,2", take=2).verdict == "pass"
+
+
+def test_launches_that_deal_alike_are_caught_under_weights(write):
+    write(
+        "drop.py",
+        "import random\nrandom.seed(1)\nprint(*random.choices('ab', [9, 1], k=9999), sep='\\n')",
+    )
+    options = {"exec": f'"{sys.executable}" drop.py', "take": 1, "skip": None}
+    assert verify(**options, weights="a=9,b=1").diagnosis[0].cause == "same-every-launch"
+
+
 def test_a_rare_item_needs_more_draws_and_a_pass_bounds_each_chance():
     options = {"weights": "sword=90%,shield=9.9%,crown=0.1%", "take": 1}
     assert "a pass needs 49,950" in verify(laws.loot, **options).summary

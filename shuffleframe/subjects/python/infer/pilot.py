@@ -215,6 +215,13 @@ class Pilot:
         self.outputs = [self._guarded(partial(self._parts, call)) for call in self._calls]
         if spec.output is Output.HELD and all(call.left_alone(spec.items) for call in self._calls):
             self._require_set_up(self._calls[0])
+        if spec.weights and not self._options.take:
+            drawn = np.count_nonzero(spec.weights.values)
+            if drawn < len(spec.weights.values) and {*map(len, self.outputs)} == {drawn}:
+                raise UsageError(
+                    f"{spec.name} gives only as many items as have some weight. If it is meant to "
+                    f"leave out those of weight 0, add --take {drawn}"
+                )
 
     def _observe_calls(self, rng: Any) -> None:
         self._rng, self._calls = rng, []
