@@ -126,6 +126,8 @@ class _Observer:
 
     def _watched(self) -> Observation:
         source, chunks = self._source, (Chunk(k, k, 1, 0) for k in range(STUDY[0]))
+        if source.seeded and source.reproducible and not self._secure:
+            return self._unseen()
         draws = watch(lambda: source.draw(next(chunks)), *(STUDY if self._secure else GLANCE))
         if source.seeded and (source.reproducible or getattr(source.spec, "reuse", False)):
             draws.kept = []  # one that lasts may be ours, or does not decide the deal

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import compress, repeat
 from random import Random
 from types import FrameType
 from typing import Any
@@ -127,9 +128,10 @@ def system_functions() -> list[Callable[..., bytes]]:
 
 
 def _generators() -> Iterator[Any]:
-    kinds = tuple(GENERAL_PURPOSE)
-    # Not isinstance, which would wake every lazy proxy in the process.
-    return (each for each in gc.get_objects() if issubclass(type(each), kinds))
+    # By type, since isinstance would wake every lazy proxy; and with no loop in Python, for speed.
+    objects, bases = gc.get_objects(), repeat((_random.Random, np.random.BitGenerator))
+    found = compress(objects, map(issubclass, map(type, objects), bases))
+    return (each for each in found if isinstance(each, tuple(GENERAL_PURPOSE)))
 
 
 def _moved(states: States) -> list[Any]:
