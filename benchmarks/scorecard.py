@@ -146,7 +146,7 @@ def laws():
 
 def like(runs=2000, alpha=0.01, samples=512):
     heading("reference", "size", "pairs a run", "false alarms", "alpha allows")
-    for law, size in (two_laws.weighted, 4), (two_laws.blocks, 24), (two_laws.weighted, 52):
+    for law, size in (two_laws.weighted, 4), (two_laws.weighted, 8), (two_laws.blocks, 24):
         failed = sum(bool(fails_at(law, law, size, samples, alpha, seed)) for seed in range(runs))
         row(law.__name__, size, samples, f"{failed} of {runs:,}", f"{alpha * runs:.0f}")
     heading("subject", "reference", "size", "median", "most")

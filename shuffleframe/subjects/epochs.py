@@ -173,7 +173,12 @@ def _loaded(name: str) -> Any:
         values = np.fromstring(numbers.strip(), np.int64, sep=" ")
         if values.max(initial=0) < 10**18:  # a longer one is cut short
             return values
-    return text.decode(errors="replace").split() if name == "-" else read_start(Path(name))
+    if name == "-":
+        return text.decode(errors="replace").split()
+    try:
+        return read_start(Path(name))
+    except UsageError as error:
+        raise UsageError(str(error).removeprefix(f"the start {Path(name)}: ")) from None
 
 
 def _saved(items: Array, origin: Origin, options: EpochOptions) -> Epochs:
@@ -181,6 +186,8 @@ def _saved(items: Array, origin: Origin, options: EpochOptions) -> Epochs:
     if options.start is not None:
         numbers = _places(items, read_start(options.start))
     elif named:
+        if 0 < len(words := items[~np.char.isdecimal(items)]) < len(items) / 2:
+            raise UsageError(f"{words[0].item()!r:.80} is not a number, as most of its items are")
         numbers = _places(items, in_fixed_order(set(items.tolist())))
     orders = _split(numbers, items)
     spec = _Saved(len(orders), items, options.start is not None)

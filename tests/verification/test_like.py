@@ -104,6 +104,7 @@ def test_another_law_fails_in_words_about_the_two(subject, reference, options, s
     assert report.verdict == "fail"
     assert said in report.summary
     assert not report.diagnosis
+    assert "two that are alike" in report._repr_html_()
 
 
 def test_too_few_pairs_are_inconclusive():
@@ -176,5 +177,6 @@ def test_a_proof_compares_the_exact_chances():
     assert sf.prove("mine.py:fair", like="fisher-yates", size=4).verdict == "pass"
     report = sf.prove("mine.py:fair", like="mine.py:top_stays", size=3)
     assert (report.verdict, report.total_variation) == ("fail", "2/3")
+    assert "proved unlike the reference" in report._repr_html_()
     with pytest.raises(sf.UsageError, match=r"the reference mine\.py:loses"):
         sf.prove("mine.py:fair", like="mine.py:loses", size=3)

@@ -183,19 +183,27 @@ def _read_labels(labels: Any) -> int | Array | None:
 
 def _label_meter(labels: int | Array, batches: meters.Batches, epochs: Epochs) -> meters.Labels:
     size, orders = batches.size, epochs.orders
+    if not isinstance(labels, int) and len(labels) > size and np.sum(labels == labels[0]) == 1:
+        labels = labels[1:]  # a heading
     if isinstance(labels, int):
         classes = require_int(f"the number of labels of {size:,} items", labels, 2, size // 2)
         each = [(np.arange(size) * classes // size).astype(np.int32)] * len(orders)
     elif len(labels) == size:
         each = [labels] * len(orders)
-    elif all(order.min() >= 0 and order.max() < len(labels) for order in orders):
-        each = [labels[np.sort(order)] for order in orders]  # some items were dropped
+    elif all(_has_gaps(order, len(labels)) for order in orders):
+        each = [labels[np.sort(order)] for order in orders]
     else:
         raise UsageError(f"--labels has {len(labels):,} labels, but there are {size:,} items")
     meter = meters.Labels(batches, each)
     if meter.fair < meter.unshuffled or math.isclose(meter.fair, meter.unshuffled):
         raise UsageError("--labels needs several classes, with several items each")
     return meter
+
+
+def _has_gaps(order: Array, pool: int) -> bool:
+    """Whether these are indices into a pool, of which some were plainly dropped."""
+    least, most = int(order.min()), int(order.max())
+    return least >= 0 and least + len(order) <= most < pool
 
 
 def _judged(measures: list[Measure], size: int) -> dict[str, Any]:

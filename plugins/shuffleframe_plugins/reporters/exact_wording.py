@@ -25,7 +25,14 @@ def headline(report: Report) -> str:
         return ("" if mixing.enough else "at least ") + pluralize(mixing.at_least, "repeat")
     if is_broken(report):
         return "broken"
+    if has_reference(report) and report.verdict != "inconclusive":
+        return f"proved {'like' if report.verdict == 'pass' else 'unlike'} the reference"
     return {"pass": "proved fair", "fail": "proved unfair"}.get(report.verdict, "no proof")
+
+
+def has_reference(report: Report) -> bool:
+    """Whether the subject was compared with another, by `--like`."""
+    return report.expectation.startswith("like ")
 
 
 def is_broken(report: Report) -> bool:

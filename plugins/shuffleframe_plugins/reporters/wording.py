@@ -38,9 +38,9 @@ def headline(report: Report) -> str:
         broken = any(
             each.kind == "structural" and each.name != "secure" for each in failures(report)
         )
-        unfair = "unlike the reference" if has_reference(report) else "not fair"
+        unfair = "unlike the reference" if exact_wording.has_reference(report) else "not fair"
         return "broken" if broken else unfair
-    if report.verdict == "pass" and has_reference(report):
+    if report.verdict == "pass" and exact_wording.has_reference(report):
         return "no difference found"
     if report.verdict == "inconclusive":
         return "too little evidence"
@@ -50,11 +50,6 @@ def headline(report: Report) -> str:
 def unproven(report: Report) -> bool:
     """Whether --secure was asked for, and could neither pass nor fail."""
     return any((each.name, each.status) == ("secure", "skipped") for each in report.checks)
-
-
-def has_reference(report: Report) -> bool:
-    """Whether the subject was compared with another, by `--like`."""
-    return report.expectation.startswith("like ")
 
 
 def cause_label(report: Report, rank: int) -> str:

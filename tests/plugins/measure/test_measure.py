@@ -150,7 +150,7 @@ def test_any_iterable_of_batches_is_an_order():
 
 def test_labels_and_epochs_come_from_files(write):
     np.save("order.npy", [ORDER, ORDER[::-1]])
-    write("labels.txt", "cat\n" * 50 + "sea lion\n" * 50)
+    write("labels.txt", "label\n" + "cat\n" * 50 + "sea lion\n" * 50)
     report = sf.measure("order.npy", labels="labels.txt", batch=4)
     assert report.samples == 2
     assert set(report.sha256) == {"order.npy", "labels.txt"}
@@ -175,6 +175,8 @@ def test_what_was_guessed_or_is_suspicious_is_said():
         ("missing.npy", "No such file"),
         ("empty.txt", "from 2 to"),
         ("twice.txt", "3 comes again at position 4"),
+        ("total.txt", "'total' is not a number"),
+        ("order.txt --labels long.txt", "has 102 labels, but there are 100 items"),
         ("data.py:classes", "some of its items are equal"),
         ("data.py:names --within 0.1 --epochs 2", "Give it with --start"),
         ("order.txt --batch 51", "from 2 to 50"),
@@ -189,6 +191,8 @@ def test_what_was_guessed_or_is_suspicious_is_said():
 )
 def test_bad_input_is_refused_with_its_cause(cli, write, words, cause):
     write("empty.txt")
+    write("total.txt", "4\n1\n3\n2\ntotal\n")
+    write("long.txt", "0 1 " * 51)
     write("twice.txt", "1 2 3 3 4")
     write("order.txt", " ".join(map(str, ORDER)))
     outcome = cli("measure", *words.split())
