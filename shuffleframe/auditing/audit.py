@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +22,14 @@ from shuffleframe.engine.plan import (
 from shuffleframe.engine.results import broken
 from shuffleframe.engine.run import Run, chosen_checks, run
 from shuffleframe.engine.verdict import conclude
-from shuffleframe.items.spelling import normalize_item
 from shuffleframe.logs.saved import SavedSource, open_saved
 from shuffleframe.logs.source import LogSource, open_log
 from shuffleframe.report.build import Origin, build_report
 from shuffleframe.report.model import Report
 from shuffleframe.report.provenance import commit_of, digests
+from shuffleframe.report.spec import explaining
 from shuffleframe.util.options import as_flags, option_values, takes
+from shuffleframe.verification.added_checks import AddedChecks, with_named_items
 from shuffleframe.verification.expectations import random_expectation, spelt
 
 THREADS = 2  # more would only wait for the disk
@@ -49,19 +49,23 @@ def audit(options: AuditOptions) -> Report:
     chosen, skipped = check_names(options.checks), check_names(options.skip)
     reading = options.with_weighted_pool()
     expectation = random_expectation(reading)
+    added = AddedChecks(options, expectation)
     battery = battery_for(options, expectation)
     alpha = battery.alpha if battery else checked_alpha(options.alpha)
     try:
         source = open_saved(options.log, options) or open_log(options.log, reading)
     except UsageError as error:
         raise UsageError(f"{_name(options.log)}: {error}") from None
-    if options.valid:
-        items = tuple(map(normalize_item, source.layout.labels or ()))
-        source.layout = replace(source.layout, items=items)
+    if options.valid or added:
+        source.layout = with_named_items(source.layout)
+    with explaining(lambda: source.spec):
+        checks = added.before(
+            list(battery.checks) if battery else statistical_checks(), source.layout
+        )
     plan = Plan(
         looks=[source.available],  # a finished log gets one look, at its end
         alpha=alpha,
-        checks=list(battery.checks) if battery else statistical_checks(),
+        checks=checks,
         left_out=left_out(chosen, skipped),
         jobs=min(checked_jobs(None), THREADS),
     )
@@ -74,10 +78,11 @@ def audit(options: AuditOptions) -> Report:
     verdict, summary = conclude([done])
     if verdict == "inconclusive":
         advice = next(_sensitivities(done, plan), None)
-    names = {"checks": ",".join(chosen) or None, "skip": ",".join(skipped) or None}
+    names: dict[str, Any] = {"checks": ",".join(chosen) or None, "skip": ",".join(skipped) or None}
+    names |= {"statistic": added.spelt}
     return build_report(
         "audit",
-        _origin(options, source, done),
+        _origin(options, source, {**done.source.files, **added.sha256}),
         as_flags(AuditOptions, option_values(options, "question") | names | spelt(options)),
         as_flags(AuditOptions, option_values(options, "effort")),
         spec=source.spec,
@@ -85,7 +90,7 @@ def audit(options: AuditOptions) -> Report:
         verdict=verdict,
         summary=f"{summary} {advice}" if advice else summary,
         warnings=[] if options.rows else _warnings(done, plan),  # --rows vouches for each record
-        notes=[*notes, *done.source.notes, *_caveats(done, plan)],
+        notes=[*notes, *done.source.notes, *added.notes(source.layout), *_caveats(done, plan)],
         sizes=[source.layout.size],
         samples=source.available,
         alpha=alpha,
@@ -107,10 +112,12 @@ def _commit(log: Any) -> str:
     return commit_of([Path(log)], changes=False) if isinstance(log, str | os.PathLike) else ""
 
 
-def _origin(options: AuditOptions, source: LogSource | SavedSource, done: Run) -> Origin:
+def _origin(
+    options: AuditOptions, source: LogSource | SavedSource, files: dict[str, str]
+) -> Origin:
     name = _name(options.log)
     sha256 = {name: source.sha256} if source.sha256 else {}
-    sha256 |= done.source.files
+    sha256 |= files
     sha256 |= digests(
         each
         for each in (options.pack, options.start, options.weights)

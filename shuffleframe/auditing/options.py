@@ -1,5 +1,6 @@
 """The options of `audit`."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -24,6 +25,9 @@ class AuditOptions(LogOptions):
     valid: Any = same_option(VerifyOptions, "valid")
     battery: str | None = same_option(VerifyOptions, "battery")
     like: Any = same_option(VerifyOptions, "like")
+    game: str | None = same_option(VerifyOptions, "game")
+    players: int | None = same_option(VerifyOptions, "players")
+    statistic: str | Callable[[list[Any]], object] | None = same_option(VerifyOptions, "statistic")
     checks: Names | None = same_option(VerifyOptions, "checks")
     skip: Names | None = same_option(VerifyOptions, "skip")
     alpha: float = same_option(VerifyOptions, "alpha")
