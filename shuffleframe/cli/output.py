@@ -1,6 +1,7 @@
 """Where a command's reports go: to the screen, and to files."""
 
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,8 +27,7 @@ class Output:
         self.inputs: list[Path] = []  # never written over: they may hold more than was read
         if self._formats:
             try:
-                nearest = next(each for each in (out, *out.absolute().parents) if each.exists())
-                tempfile.TemporaryFile(dir=nearest).close()
+                tempfile.TemporaryFile(dir=_nearest(out.absolute())).close()
             except OSError as error:
                 raise UsageError(f"cannot write in {out}: {error.strerror}") from None
 
@@ -72,3 +72,12 @@ class Output:
     def _name(self, paths: list[Path], label: str) -> None:
         for path in paths:
             click.echo(printable(f"{label}: {path}"), err=self._as_json)
+
+
+def _nearest(path: Path) -> Path:
+    """Find the path or its nearest parent that exists. `exists` would hide that a name is bad."""
+    for each in path, *path.parents:
+        with suppress(FileNotFoundError):
+            each.stat()
+            break
+    return each

@@ -73,7 +73,7 @@ def short_names(reports: Sequence[Report]) -> tuple[str, list[str]]:
 
     For other subjects the pattern is empty, and the names are whole.
     """
-    paths = [report.subject.split("/") for report in reports]
+    paths = [report.subject.replace("\\", "/").split("/") for report in reports]
     columns = list(zip(*paths, strict=False))
     varied = [at for at, parts in enumerate(columns) if len(set(parts)) > 1]
     if len(varied) != 1 or len(columns) == 1 or len(set(map(len, paths))) > 1:

@@ -6,6 +6,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shuffleframe import registry
 from tests.support import rendered, saved
 
 PASSED = saved("pass")
@@ -48,3 +49,9 @@ def test_accents_get_the_mark_that_excel_needs_and_plain_text_does_not(tmp_path)
     assert marked.read_bytes().startswith(b'\xef\xbb\xbf"subject"')
     assert rows(marked.read_text(encoding="utf-8-sig"))[0]["subject"] == "Zoë"
     assert plain.read_bytes().startswith(b'"subject"')
+
+
+def test_a_students_name_is_found_in_a_windows_path():
+    reports = [replace(PASSED, subject=f"class\\{name}\\deck.py:f") for name in ("ada", "bob")]
+    table = rows(registry.reporters["csv"].render_index(reports))
+    assert [row["name"] for row in table] == ["ada", "bob"]
