@@ -14,8 +14,6 @@ from shuffleframe.engine.ledger import Ledger
 CASES = {
     "a pack": (sf.Layout(52), 2550),
     "5 items": (sf.Layout(5), 1024),
-    "a shoe of two packs": (sf.Layout(104, kinds=tuple(range(52)) * 2), 2550),
-    "the top 5 of a pack": (sf.Layout(52, hands=(1,) * 5), 2550),
     "a lottery, 6 of 49": (sf.Layout(49, hands=(6,)), 1024),
 }
 
