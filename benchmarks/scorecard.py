@@ -60,6 +60,7 @@ POWER = {
     "flawed-paired-river": 12,
     "flawed-hole-card": 13,
 }
+RIGGED_SEATS = ("flawed-pocket-pairs", "flawed-suited", "flawed-paired-river", "flawed-hole-card")
 CAUSES = {f"flawed-{function.__name__.replace('_', '-')}": cause for function, cause in ZOO.items()}
 
 
@@ -105,8 +106,8 @@ def causes():
     groups = {
         "the zoo": [(name, cause) for name, cause in CAUSES.items() if cause],
         "second versions": VERSIONS,
-        "rigged deals": [(name, cause) for name, cause in CAUSES.items() if not cause],
-        "flaws with no name": [(each, "") for each in UNNAMED],
+        "flaws with no name": [("flawed-top-pair", ""), *((each, "") for each in UNNAMED)],
+        "rigged seats": [(name, "") for name in RIGGED_SEATS],
     }
     misses = []
     heading("flaws", "size", "right", "no cause given", "wrong cause", "not caught")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shuffleframe.auditing.options import AuditOptions
+from shuffleframe.cards.layouts import layout_for
 from shuffleframe.contracts import Cause, Look, UsageError
 from shuffleframe.engine import diagnosis
 from shuffleframe.engine.battery import battery_for, battery_result
@@ -56,7 +57,9 @@ def audit(options: AuditOptions) -> Report:
         source = open_saved(options.log, options) or open_log(options.log, reading)
     except UsageError as error:
         raise UsageError(f"{_name(options.log)}: {error}") from None
-    if options.valid or added:
+    # Code that was handed the numbers 0 to 51 is saved with the names of a new deck.
+    numbers = isinstance(source, SavedSource) and source.layout.labels == layout_for(None).labels
+    if options.valid or (added and not numbers):
         source.layout = with_named_items(source.layout)
     with explaining(lambda: source.spec):
         checks = added.before(
