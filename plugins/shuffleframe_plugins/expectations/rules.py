@@ -78,7 +78,7 @@ class Rule(Law):
         if layout.width > 8 or math.perm(layout.size, layout.width) > LISTED:
             return None
         starts = np.array(list(itertools.permutations(range(layout.size), layout.width)))
-        records, ways = as_seen(starts, layout), np.ones(len(starts))
+        records, ways = as_seen(starts, layout), np.ones(len(starts), np.intp)
         if layout.kinds or not layout.ordered:  # several starts look alike
             records, ways = np.unique(records, axis=0, return_counts=True)
         allowed = self.allowed(records, layout)
