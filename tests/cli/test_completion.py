@@ -29,7 +29,7 @@ def complete(cli, monkeypatch):
         ("verify --format json,ht", ["plain,json,html"]),
         ("verify --backend lin", ["plain,linked"]),
         ("verify --plugin missing.py --skip pari", ["plain,parity"]),
-        ("list ba", ["plain,backends"]),
+        ("list bac", ["plain,backends"]),
         ("verfy --sam", []),
     ],
 )
