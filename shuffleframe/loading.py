@@ -125,6 +125,22 @@ def attribute(owner: Any, dotted: str, place: str) -> Any:
     return owner
 
 
+def function_for(option: str, given: Any, example: str) -> Callable[..., Any]:
+    """Return the function that an option was given, itself or as `file.py:name`."""
+    found = given
+    if isinstance(given, str) and ":" in given.strip(":"):
+        place, _, name = given.rpartition(":")
+        try:
+            with borrowed(place) as module:
+                found = attribute(module, name, place)
+        except UsageError as error:  # no UnloadableError, which would be held against the subject
+            raise UsageError(f"{option} {given}: {error}") from None
+    if not callable(found):
+        raise UsageError(f"{option} takes a function, as in {example}, and {given!r:.80} is none")
+    function: Callable[..., Any] = found
+    return function
+
+
 def _is_file(target: str) -> bool:
     return target.endswith(".py") or Path(target).name != target
 

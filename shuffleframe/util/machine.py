@@ -1,6 +1,7 @@
 """Errors that come of the machine or of a file's name, and are no fault in anyone's code."""
 
 import errno
+from contextlib import suppress
 from pathlib import Path
 
 from shuffleframe.errors import UsageError
@@ -18,14 +19,15 @@ _TROUBLES = _FULL | {
     errno.ENOMEM,
     errno.EAGAIN,
 }
-# How pathlib's errors begin, which have no class of their own.
+# What pathlib's errors say, since they have no class of their own.
 _BAD_PATHS = "Could not determine home", "Symlink loop", "embedded null"
 
 
 def require_path(text: str) -> None:
     """Raise UsageError if no file can have this path."""
     try:
-        Path(text).expanduser().resolve().is_file()
+        with suppress(FileNotFoundError, NotADirectoryError):
+            Path(text).expanduser().resolve().stat()
     except (OSError, RuntimeError, ValueError) as error:
         reason = str(getattr(error, "strerror", error)).rstrip(".")
         raise UsageError(f"cannot use {abridged(text, 200)}: {reason}") from None
@@ -37,7 +39,9 @@ def is_disk_full(error: BaseException) -> bool:
 
 def plainly(error: BaseException) -> BaseException:
     """Turn a trouble with the machine into a UsageError of one line. Return others as they are."""
-    if isinstance(error, RuntimeError | ValueError) and text_of(error).startswith(_BAD_PATHS):
+    if isinstance(error, RuntimeError | ValueError) and any(
+        words in text_of(error) for words in _BAD_PATHS
+    ):
         return UsageError(f"cannot use a path: {str(error).rstrip('.')}")
     if not (isinstance(error, OSError) and error.errno in _TROUBLES):
         return error

@@ -1,6 +1,5 @@
 """The checks that `--game` and `--statistic` add, for `verify` and `audit` alike."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,7 @@ from shuffleframe import registry
 from shuffleframe.contracts import Check, Expectation, Layout, UsageError
 from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.items.spelling import normalize_item
-from shuffleframe.loading import attribute, borrowed
+from shuffleframe.loading import function_for
 from shuffleframe.report.provenance import digests
 from shuffleframe.subjects.target import resolve
 from shuffleframe.util.values import require_int
@@ -41,7 +40,7 @@ class AddedChecks:
         self.spelt: str | list[str] | None = None
         self.sha256: dict[str, str] = {}
         if options.statistic is not None:
-            self._function = _function(options.statistic)
+            self._function = function_for("--statistic", options.statistic, "hand.py:lands")
             self.spelt = _spelt(options.statistic)
             self._argument = "".join(self.spelt)
             self.sha256 = digests([self._argument.rpartition(":")[0]])
@@ -65,23 +64,6 @@ class AddedChecks:
 def with_named_items(layout: Layout) -> Layout:
     """Give a layout the items that its labels spell: those of a log or a pack."""
     return replace(layout, items=tuple(map(normalize_item, layout.labels or ())) or None)
-
-
-def _function(given: Any) -> Callable[[list[Any]], Any]:
-    found = given
-    if isinstance(given, str) and ":" in given.strip(":"):
-        place, _, name = given.rpartition(":")
-        try:
-            with borrowed(place) as module:
-                found = attribute(module, name, place)
-        except UsageError as error:  # which is no fault of the subject's
-            raise UsageError(f"--statistic {given}: {error}") from None
-    if not callable(found):
-        raise UsageError(
-            f"--statistic takes a function, as in hand.py:lands, and {given!r:.80} is none"
-        )
-    function: Callable[[list[Any]], Any] = found
-    return function
 
 
 def _spelt(given: Any) -> str | list[str]:

@@ -11,7 +11,7 @@ from shuffleframe.contracts import BrokenShuffleError, Expectation, Layout, Usag
 from shuffleframe.engine.expectation import UNIFORM
 from shuffleframe.items.lists import read_start
 from shuffleframe.items.weights import read_weights
-from shuffleframe.loading import attribute, borrowed
+from shuffleframe.loading import function_for
 from shuffleframe.report.model import Result
 from shuffleframe.shuffling.routine import Routine
 from shuffleframe.subjects.options import SubjectOptions
@@ -132,18 +132,7 @@ def _weighted(options: Any) -> Expectation:
 
 
 def _valid(options: Any) -> Expectation:
-    predicate = options.valid
-    if isinstance(predicate, str) and ":" in predicate.strip(":"):
-        place, _, name = predicate.rpartition(":")
-        try:
-            with borrowed(place) as module:
-                predicate = attribute(module, name, place)
-        except UsageError as error:  # which is no fault of the subject's
-            raise UsageError(f"--valid {options.valid}: {error}") from None
-    if not callable(predicate):
-        raise UsageError(
-            f"--valid takes a function, as in rules.py:is_valid, and {options.valid!r:.80} is none"
-        )
+    predicate = function_for("--valid", options.valid, "rules.py:is_valid")
     return registry.expectations["valid"].given(predicate)
 
 

@@ -112,7 +112,9 @@ def _caveats(target: Target, settings: Settings, trials: list[Trial]) -> Iterato
             "That is valid, but weaker, and it names fewer causes: give the order with --start."
         )
     if source.layout.hands and source.layout.width < source.layout.size:
-        yield f"Only the first {source.layout.width:,} items of each shuffle were judged."
+        width = source.layout.width
+        first = f"{width:,} items of each shuffle were" if width > 1 else "item of each shuffle was"
+        yield f"Only the first {first} judged."
     if source.layout.kinds and not compared:
         yield "Checks that need distinct items ran with the identical ones told apart at random."
     if all(run.source.reproducible for run in runs):

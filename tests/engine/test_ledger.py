@@ -10,6 +10,8 @@ from shuffleframe.engine import schedule
 from shuffleframe.engine.ledger import Ledger
 from tests.support import fair_orders
 
+SEED = np.random.SeedSequence(1)
+
 
 def _checks(apart):
     """Those left `apart` would notice that the records are copies."""
@@ -26,7 +28,7 @@ def test_counters_hold_the_longest_run(layout):
     rng, most = np.random.default_rng(1), schedule.most_samples(layout)
     checks = _checks(apart={"duplicates", "draw-birthday", "drift", "extreme"})
     tallier = Ledger(checks, layout, [most], 0.001)
-    entry, statistics = tallier.tally(sf.Batch(fair_orders(rng, layout, 4096), layout), None), []
+    entry, statistics = tallier.tally(sf.Batch(fair_orders(rng, layout, 4096), layout), SEED), []
     for samples in (2**24, most):
         while entry[0] < samples:
             entry = tallier.merged([entry, entry])
@@ -52,7 +54,7 @@ def test_a_bias_of_one_in_ten_thousand_shows_past_2_to_the_32():
         parts = [(every, 2**36), (every[7:8], extra)]
         entries = []
         for orders, copies in parts[: 1 + bool(extra)]:
-            entry = ledger.tally(sf.Batch(orders, layout), None)
+            entry = ledger.tally(sf.Batch(orders, layout), SEED)
             for _ in range(copies.bit_length() - 1):
                 entry = ledger.merged([entry, entry])
             entries.append(entry)
@@ -84,7 +86,7 @@ def _after_looks(*p_values):
     script = {10 * look: p_value for look, p_value in enumerate(p_values, 1)}
     ledger = Ledger([Scripted(script)], layout, list(script), 0.001)
     for _ in script:
-        ledger.add(ledger.tally(sf.Batch(fair_orders(rng, layout, 10), layout), None))
+        ledger.add(ledger.tally(sf.Batch(fair_orders(rng, layout, 10), layout), SEED))
     return ledger
 
 

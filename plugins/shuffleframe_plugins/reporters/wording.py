@@ -168,6 +168,13 @@ def pictured(report: Report) -> list[Result]:
     return report.closer_look or report.checks
 
 
+def heat_maps(report: Report) -> list[Result]:
+    """List the results that have a heat map, with those of checks that failed first."""
+    failed = {each.check for each in pictured(report) if each.status == "fail"}
+    maps = [each for each in pictured(report) if each.heat_map]
+    return sorted(maps, key=lambda each: each.check not in failed)
+
+
 def detailed(report: Report) -> list[Result]:
     """Return the one result whose evidence is shown in full, if any."""
     return (failures(report) or [each for each in report.checks if each.details])[:1]

@@ -128,9 +128,12 @@ class _Observer:
         source, chunks = self._source, (Chunk(k, k, 1, 0) for k in range(STUDY[0]))
         if source.seeded and source.reproducible and not self._secure:
             return self._unseen()
-        draws = watch(lambda: source.draw(next(chunks)), *(STUDY if self._secure else GLANCE))
-        if source.seeded and (source.reproducible or getattr(source.spec, "reuse", False)):
-            draws.kept = []  # one that lasts may be ours, or does not decide the deal
+        count, seconds = STUDY if self._secure else GLANCE
+        # One that lasts may be ours, or does not decide the deal.
+        ours = source.seeded and (source.reproducible or getattr(source.spec, "reuse", False))
+        draws = watch(lambda: source.draw(next(chunks)), count, seconds, self._secure or not ours)
+        if ours:
+            draws.kept = []
         if self._secure and (draws.general_purpose or draws.system):
             return self._tested(draws)
         if draws.general_purpose and draws.system and not draws.reseeded:

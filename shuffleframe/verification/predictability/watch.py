@@ -56,9 +56,12 @@ class Draws:
         return sorted({*map(name_of, self.kept), *self.reseeded})
 
 
-def watch(shuffle: Callable[[], object], count: int, seconds: float) -> Draws:
-    """Shuffle `count` times, or for so many seconds if that is less, but at least once."""
-    watcher = _Watcher()
+def watch(shuffle: Callable[[], object], count: int, seconds: float, lasting: bool = True) -> Draws:
+    """Shuffle `count` times, or for so many seconds if that is less, but at least once.
+
+    Generators that exist already are watched only if `lasting`: finding them searches the heap.
+    """
+    watcher = _Watcher(lasting)
     deadline = time.monotonic() + seconds
     for _ in range(count):
         with _profiling(watcher.notice):
@@ -92,12 +95,13 @@ States = dict[int, tuple[Any, Any]]  # by id: a generator, and the state that it
 
 
 class _Watcher:
-    def __init__(self) -> None:
+    def __init__(self, lasting: bool) -> None:
         self.draws = Draws()
-        self.lasting: States = {id(each): (each, state_of(each)) for each in _generators()}
+        found = _generators() if lasting else ()
+        self.lasting: States = {id(each): (each, state_of(each)) for each in found}
         self._seeded: States = {}
         self._system = system_functions()
-        self._numpy_is_named = False
+        self._numpy_is_named = not lasting  # a new one is told by not being among those
 
     def notice(self, frame: FrameType, event: str, arg: Any) -> None:
         if event == "c_call":

@@ -216,7 +216,8 @@ def test_the_replay_command_gives_the_same_report(cli, write, command):
         sf.unregister(plugin)
     program, *replay = shlex.split(first.reports[0]["replay"])
     assert program == "shuffleframe"
-    assert cli(*replay, "--json", "--no-report") == first
+    again = cli(*replay, "--json", "--no-report")
+    assert (again.status, again.out) == (first.status, first.out)  # progress depends on the clock
 
 
 def test_subjects_that_look_alike_keep_their_own_code_and_files(cli, write):
