@@ -61,7 +61,7 @@ class _Worst:
     def p_value(self) -> float:
         seen = self.seen
         one = stats.binomial_tails(seen.counts[self.pair], seen.records, seen.chance)
-        return min(1.0, float(one) * self.tried)
+        return min(float(one) * self.tried, 1.0)  # in this order, a NaN is not taken for 1
 
     def finding(self, part: str, layout: sf.Layout) -> sf.Finding:
         summary = self.seen.sentence(self.pair, layout).strip()
@@ -87,7 +87,7 @@ class TwoPositions(sf.Check):
         from shuffleframe.toolkit import simd
 
         equal, tabled = (_rows_in(window, batch) for window in (EQUAL_WINDOW, TABLE_WINDOW))
-        tally = {}
+        tally = {"compared": np.array([len(equal)])}
         for index, classes in enumerate(_classes(batch) if len(equal) else ()):
             trait = traits(batch.layout)[index]
             if trait.chance(trait.same):
@@ -182,7 +182,7 @@ def _worst_of_each_kind(tally: Tally, look: sf.Look) -> dict[str, _Worst]:
     kinds: dict[str, list[_Worst]] = {"same": [], "related": [], "values": []}
     for index, (trait, table, records) in enumerate(_tables(tally, layout)):
         if chance := trait.chance(trait.same):
-            counts, among = tally[f"same-{index}"], _records_in(EQUAL_WINDOW, look.samples)
+            counts, among = tally[f"same-{index}"], int(tally["compared"][0])
             seen = _Seen(trait, trait.same, counts, _compared(layout), among)
             kinds["same"].append(_Worst(seen, *_least_likely(counts[None], among, [chance])[1:]))
         if trait.related:
@@ -235,7 +235,7 @@ def _judge_tables(tally: Tally, layout: sf.Layout) -> list[sf.Finding]:
         return []
     (statistic, df, p_value), example = min(judged, key=lambda each: each[0][2])
     summary = f"Of the two positions that were furthest from fair: {example}".strip()
-    p_value = min(1.0, p_value * tried)
+    p_value = min(p_value * tried, 1.0)
     return [sf.Finding(summary, p_value, part="table", statistic=statistic, df=df, margin=MARGIN)]
 
 
