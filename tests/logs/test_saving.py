@@ -31,8 +31,8 @@ def table(rows, separator=","):
     return "".join(line(cells, separator) + "\n" for cells in [names, *body])
 
 
-def each(write):
-    return lambda rows: [write(row, at) for at, row in enumerate(rows)]
+def each(spell):
+    return lambda rows: [spell(row, at) for at, row in enumerate(rows)]
 
 
 def swapping_case(row, at):
@@ -75,15 +75,15 @@ def test_ways_of_saving(kind, way):
 
 
 @pytest.mark.parametrize("kind", ["draws", "hands"])
-@pytest.mark.parametrize("write", [str, line, lambda row: line(row, " ")], ids=["[]", ",", " "])
+@pytest.mark.parametrize("spell", [str, line, lambda row: line(row, " ")], ids=["[]", ",", " "])
 @pytest.mark.parametrize("caption", CAPTIONS)
-def test_an_application_s_log(kind, write, caption):
-    lines = [CAPTIONS[caption](at) + write(row) for at, row in enumerate(RECORDS[kind])]
+def test_an_application_s_log(kind, spell, caption):
+    lines = [CAPTIONS[caption](at) + spell(row) for at, row in enumerate(RECORDS[kind])]
     assert figures(saved(lines)) == clean(kind)
 
 
 @pytest.mark.parametrize(
-    ("kind", "write"),
+    ("kind", "spell"),
     [
         ("draws", lambda row, at: f"{day(at, '%m/%d/%Y')},{line((f'{n:02}' for n in row), ' ')},2"),
         ("draws", lambda row, at: f"{day(at, '%d %b %Y')};{line(row, '-')}"),
@@ -96,8 +96,8 @@ def test_an_application_s_log(kind, write, caption):
         ("songs", lambda row, at: f"{day(at)},{line(row, '|')}"),
     ],
 )
-def test_spellings(kind, write):
-    assert figures(saved(each(write)(RECORDS[kind]))) == clean(kind)
+def test_spellings(kind, spell):
+    assert figures(saved(each(spell)(RECORDS[kind]))) == clean(kind)
 
 
 def test_files_that_were_joined_repeat_their_header():
