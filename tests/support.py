@@ -1,6 +1,6 @@
 """Fair and flawed orders, running one check on them, and saved reports."""
 
-import ctypes
+import ctypes.util
 import os
 import sys
 import time
@@ -39,7 +39,10 @@ def posix_only(reason):
 
 
 WINE = os.name == "nt" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
-needs_ast_grep = pytest.mark.skipif(WINE, reason="ast-grep does not load under Wine 8")
+needs_ast_grep = pytest.mark.skipif(
+    WINE and not ctypes.util.find_library("bcryptprimitives"),
+    reason="ast-grep needs bcryptprimitives.dll, which Wine 8 lacks",
+)
 needs_sh = posix_only("its command is written for sh")
 
 
