@@ -16,14 +16,19 @@ from numpy.typing import ArrayLike
 
 import shuffleframe as sf
 from shuffleframe import Array, HeatMap, Tally, stats
-from shuffleframe.toolkit import TABLE_LIMIT, ordinal, percent, rate
+from shuffleframe.toolkit import ordinal, percent, rate
+from shuffleframe_plugins.checks.class_counts import (
+    EQUAL_WINDOW,
+    TABLE_WINDOW,
+    TABLED,
+    compared,
+    count_classes,
+    pairs_of,
+    records_in,
+)
 from shuffleframe_plugins.checks.tables import MARGIN
 from shuffleframe_plugins.checks.traits import Pattern, Trait, faces, traits
 
-# Each record costs a step for every pair of positions. So equal classes are counted in only the
-# first records of each PERIOD, and whole tables, which cost more, in fewer records and positions.
-PERIOD, EQUAL_WINDOW, TABLE_WINDOW = 2**21, 2**18, 2**15
-TABLED = 64  # positions
 LARGEST_HAND = 5  # in an unordered hand any larger, a pattern of two cards is mostly lost
 LEAST_EXPECTED = 20
 
@@ -43,7 +48,7 @@ class _Seen:
         return self.trait.chance(self.pattern)
 
     def sentence(self, pair: int, layout: sf.Layout) -> str:
-        first, second = (int(each[pair]) for each in _pairs(self.positions))
+        first, second = (int(each[pair]) for each in pairs_of(self.positions))
         often = rate(self.counts[pair] / self.records, self.chance)
         return f"{_two(layout, first, second)} {self.pattern.words} {often}. {self.trait.note}"
 
@@ -84,7 +89,7 @@ class TwoPositions(sf.Check):
         return None
 
     def tally(self, batch: sf.Batch) -> Tally:
-        return batch.view(_tally)  # which a diagnosis asks for too
+        return batch.view(count_classes)  # which a diagnosis asks for too
 
     def merge(self, *tallies: Tally) -> Tally:
         keys = dict.fromkeys(key for each in tallies for key in each)
@@ -112,74 +117,6 @@ class TwoPositions(sf.Check):
         )
 
 
-@functools.cache
-def _pairs(positions: int) -> tuple[Array, Array]:
-    return np.triu_indices(positions, 1)
-
-
-def _compared(layout: sf.Layout) -> int:
-    """Return the number of positions in which equal classes are counted."""
-    return layout.width if layout.width <= TABLE_LIMIT else TABLED
-
-
-def _tally(batch: sf.Batch) -> Tally:
-    from shuffleframe.toolkit import simd
-
-    equal, tabled = (_rows_in(window, batch) for window in (EQUAL_WINDOW, TABLE_WINDOW))
-    tally = {"compared": np.array([len(equal)])}
-    for index, classes in enumerate(_classes(batch) if len(equal) else ()):
-        trait = traits(batch.layout)[index]
-        if trait.chance(trait.same):
-            same = np.zeros((len(classes),) * 2, np.int64)
-            simd.count_equal(_taken(classes, equal), same)
-            tally[f"same-{index}"] = same[_pairs(len(classes))]
-        if len(tabled):
-            tally[f"table-{index}"] = _table(_taken(classes[:TABLED], tabled), trait)
-    return tally
-
-
-def _classes(batch: sf.Batch) -> Array:
-    """Return `classes[trait, position, record]`. One look-up finds them all, four bits to each."""
-    columns, each = _columns(batch), traits(batch.layout)
-    packed = np.sum([one.classes * 16.0**k for k, one in enumerate(each)], 0).astype(np.uint32)
-    classes = np.empty((len(each), *columns.shape), np.uint8)
-    _look_up(columns, packed, np.empty(columns.shape[1], np.uint32), classes)
-    return classes
-
-
-def _table(classes: Array, trait: Trait) -> Array:
-    """Count the records with classes a and b at a pair of positions, in `table[a, b, pair]`."""
-    counts = np.zeros((math.comb(len(classes), 2), 256), np.uint32)
-    _count_classes(classes, np.empty(classes.shape[1], np.uint8), counts)
-    used = len(trait.chances)
-    return counts.T.reshape(16, 16, -1)[:used, :used].astype(np.int64, order="C")
-
-
-def _columns(batch: sf.Batch) -> Array:
-    layout, orders = batch.layout, batch.orders
-    if layout.ordered:
-        return batch.columns[: _compared(layout)]
-    # A hand in random order is as good as positions. A record's keys depend only on its number.
-    keys = np.random.Generator(np.random.PCG64(0).advance(batch.start * layout.width))
-    hand = np.repeat(np.arange(len(layout.hands or ())), layout.hands or ())
-    places = np.argsort(hand + keys.random(orders.shape) / 2, axis=1)[:, : _compared(layout)]
-    return np.ascontiguousarray(np.take_along_axis(orders, places, 1).T)
-
-
-def _records_in(window: int, records: int) -> int:
-    return records // PERIOD * window + min(records % PERIOD, window)
-
-
-def _rows_in(window: int, batch: sf.Batch) -> Array:
-    if _records_in(window, batch.start + len(batch)) == _records_in(window, batch.start):
-        return np.arange(0)
-    return np.flatnonzero((batch.start + np.arange(len(batch))) % PERIOD < window)
-
-
-def _taken(classes: Array, rows: Array) -> Array:
-    return classes if len(rows) == classes.shape[1] else classes.take(rows, axis=1)
-
-
 def _tables(tally: Tally, layout: sf.Layout) -> Iterator[tuple[Trait, Array, int]]:
     """Yield each trait, its `table[a, b, pair]`, and the number of records in that."""
     for index, trait in enumerate(traits(layout)):
@@ -193,30 +130,30 @@ def _worst_of_each_kind(tally: Tally, look: sf.Look) -> dict[str, _Worst]:
     for index, (trait, table, records) in enumerate(_tables(tally, layout)):
         if chance := trait.chance(trait.same):
             counts, among = tally[f"same-{index}"], int(tally["compared"][0])
-            seen = _Seen(trait, trait.same, counts, _compared(layout), among)
+            seen = _Seen(trait, trait.same, counts, compared(layout), among)
             kinds["same"].append(_Worst(seen, *_least_likely(counts[None], among, [chance])[1:]))
+        cells = table.reshape(trait.chances.size, -1)
         if trait.related:
-            holds = np.array([pattern.holds for pattern in trait.related])
-            counts = np.array([table[cells].sum(axis=0) for cells in holds])
-            row, pair, score, tried = _least_likely(
-                counts, records, (holds * trait.chances).sum(axis=(1, 2))
-            )
+            holds = np.array([pattern.holds.ravel() for pattern in trait.related])
+            _add_cells(cells, holds, counts := np.zeros((len(holds), cells.shape[1]), np.int64))
+            row, pair, score, tried = _least_likely(counts, records, holds @ trait.chances.ravel())
             seen = _Seen(trait, trait.related[row], counts[row], positions, records)
             kinds["related"].append(_Worst(seen, pair, score, tried))
-        cells, counts = np.argwhere(trait.chances), table[trait.chances > 0]
-        row, pair, score, tried = _least_likely(counts, records, trait.chances[trait.chances > 0])
-        seen = _Seen(trait, trait.cell(*cells[row]), counts[row], positions, records)
+        row, pair, score, tried = _least_likely(cells, records, trait.chances.ravel())
+        seen = _Seen(trait, trait.cell(*divmod(row, len(table))), cells[row], positions, records)
         kinds["values"].append(_Worst(seen, pair, score, tried))
     return {part: _worst_of(each) for part, each in kinds.items() if each}
 
 
 def _least_likely(counts: Array, records: int, chances: ArrayLike) -> tuple[int, int, float, int]:
     """Search `counts[pattern, pair]`. Return where, the score there, and the number searched."""
-    extremes = np.array([counts.max(axis=1), counts.min(axis=1)])
-    scores = abs(stats.binomial_scores(extremes, records, np.asarray(chances)))
-    low, row = divmod(int(scores.argmax()), len(counts))
+    possible = np.flatnonzero(chances)
+    extremes = np.array([counts.max(axis=1), counts.min(axis=1)])[:, possible]
+    scores = abs(stats.binomial_scores(extremes, records, np.take(chances, possible)))
+    low, at = divmod(int(scores.argmax()), len(possible))
+    row = int(possible[at])
     pair = counts[row].argmin() if low else counts[row].argmax()
-    return row, int(pair), float(scores.max()), counts.size
+    return row, int(pair), float(scores.max()), len(possible) * counts.shape[1]
 
 
 def _worst_of(each: list[_Worst]) -> _Worst:
@@ -231,14 +168,15 @@ def _judge_tables(tally: Tally, layout: sf.Layout) -> list[sf.Finding]:
         expected = records * trait.chances[possible]
         if expected.min() < LEAST_EXPECTED:
             continue
-        counts = table[possible].astype(float)
         # Pearson's sum is quick, and picks the one table that is worth the G test.
-        pair = int(np.einsum("cp,cp,c->p", counts, counts, 1 / expected).argmax())
-        cell = (abs(counts[:, pair] - expected) / np.sqrt(expected)).argmax()
+        _add_squares(table, trait.chances, sums := np.zeros(table.shape[2]))
+        pair = int(sums.argmax())
+        counts = table[possible, pair]
+        cell = (abs(counts - expected) / np.sqrt(expected)).argmax()
         a, b = np.argwhere(possible)[cell]
         seen = _Seen(trait, trait.cell(a, b), table[a, b], min(layout.width, TABLED), records)
-        judged.append((stats.g_test(counts[:, pair], expected), seen.sentence(pair, layout)))
-        tried += counts.shape[1]
+        judged.append((stats.g_test(counts, expected), seen.sentence(pair, layout)))
+        tried += len(sums)
     if not judged:
         return []
     (statistic, df, p_value), example = min(judged, key=lambda each: each[0][2])
@@ -274,13 +212,11 @@ def _example(results: Sequence[sf.Result], look: sf.Look) -> str:
     threshold = next((each.threshold for each in results if each.name.endswith(":same")), None)
     if not threshold:
         return ""
-    trait, tried = counted[0], len(counted) * math.comb(_compared(look.layout), 2)
+    trait, tried = counted[0], len(counted) * math.comb(compared(look.layout), 2)
     fair = trait.chance(trait.same)
     # The arcsine of a rate's root has a standard deviation of 1 / (2 sqrt N), whatever the rate.
     z = -special.ndtri(threshold / 2 / tried) - special.ndtri(0.01)
-    angle = math.asin(math.sqrt(fair)) + z / (
-        2 * math.sqrt(_records_in(EQUAL_WINDOW, look.samples))
-    )
+    angle = math.asin(math.sqrt(fair)) + z / (2 * math.sqrt(records_in(EQUAL_WINDOW, look.samples)))
     if angle >= math.pi / 2 or (trait.note and faces(look.layout)):
         return ""
     seen = percent(math.sin(angle) ** 2)
@@ -291,10 +227,10 @@ def _example(results: Sequence[sf.Result], look: sf.Look) -> str:
 def _limits(look: sf.Look) -> str:
     """Say which records and positions were not looked at, if any."""
     width, said = look.layout.width, ""
-    equal, tabled = (_records_in(window, look.samples) for window in (EQUAL_WINDOW, TABLE_WINDOW))
-    if equal < look.samples or _compared(look.layout) < width:
-        said = f" That rests on {_part(equal, _compared(look.layout), look)}."
-    if tabled < equal or min(width, TABLED) < _compared(look.layout):
+    equal, tabled = (records_in(window, look.samples) for window in (EQUAL_WINDOW, TABLE_WINDOW))
+    if equal < look.samples or compared(look.layout) < width:
+        said = f" That rests on {_part(equal, compared(look.layout), look)}."
+    if tabled < equal or min(width, TABLED) < compared(look.layout):
         alike = "equal ranks or suits" if faces(look.layout) else "items that are alike"
         said += f" Patterns other than {alike} were sought in {_part(tabled, TABLED, look)}."
     return said
@@ -309,7 +245,7 @@ def _part(records: int, positions: int, look: sf.Look) -> str:
 
 def _heat_map(worst: _Worst, layout: sf.Layout) -> HeatMap:
     seen, noun = worst.seen, _noun(layout)
-    first, second = _pairs(seen.positions)
+    first, second = pairs_of(seen.positions)
     counts = np.zeros((seen.positions,) * 2, np.int64)
     counts[first, second] = counts[second, first] = seen.counts
     scores = stats.binomial_scores(counts, seen.records, seen.chance)
@@ -338,26 +274,20 @@ def _heat_map(worst: _Worst, layout: sf.Layout) -> HeatMap:
 
 
 @sf.kernel
-def _look_up(columns: Array, packed: Array, found: Array, classes: Array) -> None:
-    for i in range(len(columns)):
-        values = columns[i]
-        for r in range(len(found)):
-            found[r] = packed[values[r]]
-        for trait in range(len(classes)):
-            row, shift = classes[trait, i], np.uint32(4 * trait)
-            for r in range(len(found)):
-                row[r] = np.uint32(found[r] >> shift) & np.uint32(15)
+def _add_cells(cells: Array, holds: Array, counts: Array) -> None:
+    """Add `holds @ cells` to `counts`. NumPy's product is slow on integers."""
+    for cell in range(len(cells)):
+        for pattern in range(len(holds)):
+            if holds[pattern, cell]:
+                row, total = cells[cell], counts[pattern]
+                for pair in range(len(total)):
+                    total[pair] += row[pair]
 
 
 @sf.kernel
-def _count_classes(classes: Array, cells: Array, table: Array) -> None:
-    """Add to `table[pair, cell]`. No trait has over 16 classes, so a cell's number is a byte."""
-    pair = 0
-    for i in range(len(classes)):
-        for j in range(i + 1, len(classes)):
-            upper, lower, counts = classes[i], classes[j], table[pair]
-            for r in range(len(cells)):
-                cells[r] = upper[r] * 16 + lower[r]
-            for r in range(len(cells)):
-                counts[cells[r]] += 1
-            pair += 1
+def _add_squares(table: Array, chances: Array, sums: Array) -> None:
+    for a in range(len(table)):
+        for b in range(len(table)):
+            row, weight = table[a, b], 1 / chances[a, b] if chances[a, b] else 0.0
+            for pair in range(len(sums)):
+                sums[pair] += weight * row[pair] * row[pair]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cards.layouts import layout_for
-from shuffleframe_plugins.checks import two_positions
+from shuffleframe_plugins.checks import class_counts
 from shuffleframe_plugins.checks.traits import traits
 from tests.support import fair_orders, findings, orders_of, rendered
 
@@ -139,9 +139,9 @@ def test_tallies_merge_exactly_across_the_ends_of_windows(name, cuts):
     layout, cuts = LAYOUTS[name], sorted(cuts)
     orders = dealt(layout, 300)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(two_positions, "TABLE_WINDOW", 40)
-        patch.setattr(two_positions, "EQUAL_WINDOW", 70)
-        patch.setattr(two_positions, "PERIOD", 128)
+        patch.setattr(class_counts, "TABLE_WINDOW", 40)
+        patch.setattr(class_counts, "EQUAL_WINDOW", 70)
+        patch.setattr(class_counts, "PERIOD", 128)
         pieces = zip(np.split(orders, cuts), [0, *cuts], strict=True)
         a, b, c = (CHECK.tally(sf.Batch(piece, layout, start)) for piece, start in pieces)
         whole = CHECK.tally(sf.Batch(orders, layout))
