@@ -6,7 +6,6 @@ orders of `size` items, and calls the later of two items the smaller with some `
 
 import functools
 from collections.abc import Callable
-from random import Random
 
 import numpy as np
 from numpy.random import Generator
@@ -16,33 +15,9 @@ from shuffleframe import Array, stats
 from shuffleframe_plugins.diagnoses.dealing import Models, however_dealt, in_order, interleaved
 from shuffleframe_plugins.diagnoses.fixes import cause
 from shuffleframe_plugins.diagnoses.readings import INSERTING, from_draws
+from shuffleframe_plugins.diagnoses.timsort import timsort
 
 Sort = Callable[[int, float, int, Generator], Array]
-
-PYTHON_ITEMS = 2**18  # the most that Python itself sorts for one simulation
-
-
-def _python_sort(size: int, chance: float, count: int, rng: Generator) -> Array:
-    """Deal fewer than were asked for, since this is slow and its pattern is strong."""
-    random = Random(int(rng.integers(2**62))).random
-    key = functools.cmp_to_key(lambda a, b: -1 if random() < chance else 1)
-    count = max(min(count // 8, PYTHON_ITEMS // size), min(count, 16))
-    return np.array([sorted(range(size), key=key) for _ in range(count)])
-
-
-def _binary_insertion(size: int, chance: float, count: int, rng: Generator) -> Array:
-    """Sort as Timsort does a short list: find a run, then insert the rest by bisection."""
-    steps = np.arange(size, dtype=np.int8)[:, None]
-    low, high = np.zeros((size, count), np.int8), steps.repeat(count, axis=1)
-    for _ in range(size.bit_length()):
-        middle, smaller = (low + high) // 2, rng.random(low.shape, np.float32) < chance
-        low, high = (
-            np.where(smaller, low, np.minimum(middle + 1, high)),
-            np.where(smaller, middle, high),
-        )
-    falling = rng.random(count) < chance
-    run = 1 + rng.geometric(np.where(falling, 1 - chance, chance))
-    return from_draws(INSERTING, np.where(steps < run, steps * ~falling, low), size)
 
 
 def _merge_sort(
@@ -50,7 +25,7 @@ def _merge_sort(
 ) -> Array:
     """Halve evenly, or at a power of two as a bottom-up sort does, down to `shortest` items."""
     if size < shortest:
-        return _binary_insertion(size, chance, count, rng) if size > 1 else in_order(1, count)
+        return timsort(size, chance, count, rng) if size > 1 else in_order(1, count)
     half = size // 2 if even else 1 << (size - 1).bit_length() - 1
     left, right = (_merge_sort(n, chance, count, rng, shortest, even) for n in (half, size - half))
     both = np.hstack([left, right + np.int32(half)])
@@ -86,10 +61,11 @@ def _bubble_sort(size: int, chance: float, count: int, rng: Generator) -> Array:
     return orders
 
 
-# Each sort, and the sizes at which it is tried.
+# Each sort, and the sizes at which it is tried. The first two are the commonest, and are tried
+# in more ways.
 SORTS: list[tuple[str, Sort, range]] = [
-    ("Timsort (Python, JavaScript)", _binary_insertion, range(64)),
-    ("Timsort (Python, JavaScript)", _python_sort, range(64, 2**15)),
+    ("Timsort (Python, JavaScript)", timsort, range(2**15)),
+    ("Timsort (Python, JavaScript)", functools.partial(timsort, ties=True), range(2**15)),
     ("Timsort (Java)", functools.partial(_merge_sort, shortest=32), range(32, 2**13)),
     ("a merge sort", _merge_sort, range(2**11)),
     ("a merge sort", functools.partial(_merge_sort, even=False), range(513)),
@@ -108,13 +84,14 @@ def random_comparator(case: sf.Case) -> Models:
         return stats.Model(cause(case, "random-comparator", evidence), deal)
 
     sorts = [(name, sort) for name, sort, sizes in SORTS if size in sizes]
-    yield from however_dealt(case.layout, [model(*each, 1 / 2) for each in sorts[:1]])
-    yield from (model(*each, 1 / 2) for each in sorts[1:])
+    yield from however_dealt(case.layout, [model(*each, 1 / 2) for each in sorts[:2]])
+    yield from (model(*each, 1 / 2) for each in sorts[2:])
     if not case.layout.binned:
         # A comparison may be drawn from -1, 0 and 1, or be rounded to them.
         yield from (model(*each, chance) for each in sorts for chance in (1 / 3, 2 / 3))
-        yield from (model(*sorts[0], chance) for chance in (1 / 4, 3 / 4))
-        yield model(f"{sorts[0][0]}, run twice,", functools.partial(_twice, sorts[0][1]), 1 / 2)
+        for name, sort in sorts[:2]:
+            yield from (model(name, sort, chance) for chance in (1 / 4, 3 / 4))
+            yield model(f"{name}, run twice,", functools.partial(_twice, sort), 1 / 2)
 
 
 def _twice(sort: Sort, size: int, chance: float, count: int, rng: Generator) -> Array:
