@@ -17,7 +17,7 @@ from shuffleframe.subjects.program.process import MAX_LINE, Launch
 from shuffleframe.util.text import abridged, sentence
 
 ORDER = b"@sf order\t"
-_MESSAGE = re.compile(rb"@sf ([a-z]+)(?:\t(.*))?\n")
+_MESSAGE = re.compile(rb"@sf ([a-z]+)(?:\t(.*))?\r?\n")
 GRACE = 1  # seconds for which a driver may hold its orders back
 
 

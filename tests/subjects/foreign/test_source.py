@@ -73,8 +73,9 @@ def test_printing_does_not_put_off_the_timeout(toy):
         driven(toy(code), timeout=0.1)
 
 
-def test_equal_items_are_handed_as_equal_numbers(toy):
-    seen = driven(toy("serve(sorted)"), start="x,y,x")
+@pytest.mark.parametrize("end", ["chr(10)", "chr(13) + chr(10)"], ids=["lf", "crlf"])
+def test_equal_items_are_handed_as_equal_numbers(toy, end):
+    seen = driven(toy(f"sys.stdout.reconfigure(newline={end}); serve(sorted)"), start="x,y,x")
     assert (seen.layout.labels, seen.orders[0]) == (("x", "y"), [0, 0, 1])
 
 
