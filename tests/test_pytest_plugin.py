@@ -49,7 +49,7 @@ def assert_steered(out):
     assert "4 of 5 shuffles passed" in index
     assert all(Path("out", page).exists() for page in re.findall(r'<a href="(.*?)"', index))
     assert "test_game.py::test_lazy" in index
-    assert "out/index.html" in out
+    assert str(Path("out/index.html")) in out
 
 
 def test_the_options_steer_what_a_call_leaves_out_and_a_rerun_replaces_its_reports(inner):

@@ -115,7 +115,7 @@ class Streams(Source):
 
     def _own(self, chunk: Chunk) -> Array:
         """Draw from the first stream."""
-        started = time.monotonic()
+        started = time.perf_counter()  # on Windows, `monotonic` can miss a whole chunk
         try:
             records = self._first.draw(chunk)
         except ShuffleframeError as fault:
@@ -125,7 +125,7 @@ class Streams(Source):
         self._drawn += chunk.count
         if chunk.index:  # the first may compile
             self._timed += chunk.count
-            self._spent += time.monotonic() - started
+            self._spent += time.perf_counter() - started
         return records
 
     def _retried(self, chunk: Chunk, fault: Exception) -> Array | None:

@@ -108,7 +108,7 @@ def test_a_function_of_a_notebook_is_known_by_its_text(monkeypatch):
 
 def test_a_program_is_known_by_the_files_that_its_command_names(write):
     path = str(Path(write("my/deal.txt", "1 1 2\n")))  # with a backslash, on Windows
-    assert sf.verify(exec=f"{CAT} {path}", size=3).sha256 == {path: sha256(path)}
+    assert sf.verify(exec=f"{CAT} {path}", size=3).sha256 == {"my/deal.txt": sha256(path)}
 
 
 def test_a_log_on_standard_input_has_its_digest(python, files):

@@ -1,3 +1,4 @@
+import os
 import random
 
 import numpy as np
@@ -64,7 +65,7 @@ def test_a_function_has_a_command_line_name_only_if_that_finds_it(write):
     game = load(write("src/game.py", GAME))
     for function, argument in [
         (random.shuffle, "random:shuffle"),
-        (game.shuffle, "src/game.py:shuffle"),
+        (game.shuffle, f"src{os.sep}game.py:shuffle"),
         (random.Random(1).shuffle, None),
         (game.dealer.mix, None),
         (game.strategy, None),

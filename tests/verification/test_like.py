@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import shuffleframe as sf
+from shuffleframe.util.shell import command_line
 
 CODE = """
     import random
@@ -128,7 +129,7 @@ def test_a_bad_reference_is_no_verdict_on_the_subject(subject, reference, cause)
 
 def test_a_program_is_named_with_exec(write):
     write("port.py", "import random\nfor _ in range(999): print(*random.sample(range(1, 5), 4))")
-    program = f"exec:{shlex.quote(sys.executable)} -S port.py"
+    program = "exec:" + command_line([sys.executable, "-S", "port.py"])
     assert like("fair", program, size=4, alpha=1e-9).verdict == "pass"
     assert like("top_stays", program, size=4).verdict == "fail"
 

@@ -129,7 +129,7 @@ def test_what_it_writes_may_change_and_its_folder_may_move(write, monkeypatch):
     write("old/helper.py", FAIR), write("old/n.txt")
     monkeypatch.chdir("old")
     first = verify()
-    monkeypatch.chdir(shutil.copytree(".", "../new"))
+    monkeypatch.chdir(shutil.copytree(".", "../new", copy_function=shutil.copy))
     assert verify().checks == first.checks
 
 

@@ -12,7 +12,7 @@ from distributed import Client
 
 import shuffleframe as sf
 from shuffleframe.engine.parallel import dispatcher, workers
-from tests.support import has_ended
+from tests.support import WINE, has_ended
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -161,11 +161,12 @@ PLUGIN = """
 """
 
 
+@pytest.mark.skipif(WINE, reason="Dask waits for ever for a clock as coarse as that of Windows")
 def test_a_cluster_gives_the_same_report_though_workers_die(game, write, cli, cluster, monkeypatch):
     client, (first, second), scheduler = cluster
     alone = verify("game.py:shuffle", samples=2**17, jobs=1)
     assert verify("game.py:seeded", client=client) == verify("game.py:seeded", jobs=1)
-    assert others() <= {first.pid, second.pid}
+    assert others() <= set(client.run(os.getpid).values())
     assert others()
 
     command = ["verify", "mine,fisher-yates", "--plugin", write("mine.py", PLUGIN), "--json"]
@@ -186,7 +187,7 @@ def test_a_cluster_gives_the_same_report_though_workers_die(game, write, cli, cl
         return lambda done, planned: done >= 2**12 and process.kill()
 
     assert verify("game.py:shuffle", samples=2**17, client=client, progress=killing(first)) == alone
-    assert first.wait() < 0
+    assert first.wait() != 0
 
     def killing_once_results_wait(done, planned):
         if done == 2**12:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import shuffleframe as sf
 from shuffleframe import registry
+from shuffleframe.util.shell import command_line
 from shuffleframe_plugins.expectations.weighted import Weighted
 from tests import laws
 from tests.support import rendered
@@ -107,7 +108,7 @@ def test_a_failure_speaks_of_the_weights():
     assert report.summary.startswith("Item 0, with weight 1, came first")
     assert report.summary.endswith("it should be 4.76%.")
     assert "exactly the order" not in rendered(report)
-    assert "--weights 1,2,3,4,5,6" in report.replay
+    assert command_line(["--weights", "1,2,3,4,5,6"]) in report.replay
 
 
 def from_dict(weights, rng):

@@ -1,7 +1,6 @@
 import csv
 import json
 import shlex
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,7 @@ from jsonschema import validate
 
 import shuffleframe as sf
 from shuffleframe import registry
-from tests.support import ROOT
+from tests.support import ROOT, program
 
 LOADERS = """
     import random
@@ -118,8 +117,8 @@ def test_batches_give_their_size_and_dropped_items_keep_their_labels():
 
 def test_a_strategy_and_a_program_are_subjects_too():
     assert values(sf.measure("fisher-yates", size=500, seed=1))["correlation"] < 0.03
-    code = "print(*range(19, -1, -1)); " * 300
-    report = sf.measure(f"exec:{shlex.join([sys.executable, '-S', '-c', code])}", epochs=2)
+    code = "for _ in range(300): print(*range(19, -1, -1))"
+    report = sf.measure(f"exec:{program(code)}", epochs=2)
     assert values(report)["correlation"] == pytest.approx(-1)
 
 
