@@ -109,13 +109,13 @@ class ProgramSource(PooledSource):
     def prepare(self, seed: int) -> None:
         self._learn_habits()
         self.begin(PILOT_COUNT)
-        started, stream = time.monotonic(), iter(self._streams[0].line, None)
+        started, stream = time.perf_counter(), iter(self._streams[0].line, None)
         lines = list(itertools.islice(stream, 2 if self._take else PILOT_LINES))
         self._learn_keys(lines, stream)
         first = self._values(lines[0])[:SHOWN]
         self.spec = replace(self.spec, first=tuple(map(str, first)))
         pilot = self._pilot(lines, stream)
-        self._cost = (time.monotonic() - started) / len(lines)
+        self._cost = (time.perf_counter() - started) / len(lines)
         pool = self._find_pool(pilot)
         self.spec = replace(self.spec, pool=str(pool), start_known=pool.start_known)
         self._settle(pool, pilot)
