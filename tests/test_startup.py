@@ -1,7 +1,5 @@
 import json
 
-import shuffleframe as sf
-
 SLOW = ["numba", "llvmlite", "scipy", "PIL", "jinja2", "rich", "textual"]
 SLOW += ["ast_grep_py", "tree_sitter", "tree_sitter_gdscript", "pathspec", "charset_normalizer"]
 SLOW += ["openpyxl", "ijson", "dateutil", "msgspec", "loky", "cloudpickle", "filelock"]
@@ -52,7 +50,7 @@ for command in "shuffle", "deal", "--help":
 
 
 def test_judging_with_cached_kernels_loads_no_compiler(python):
-    sf.verify("fisher-yates", samples=256, seed=1)  # fills the cache
     code = "import shuffleframe as sf; sf.verify('fisher-yates', samples=256, seed=1)"
+    python("-c", code)  # fills the cache of the installed copy, which may not be the one we run
     unused = ["numba.np.linalg", "scipy.optimize", "scipy.stats"]
     assert imported(python, code, [*unused, "numba"]) == ["numba"]
