@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice, pairwise
 from typing import Any
 
@@ -63,24 +63,25 @@ def check_ends(sheet: Sheet, options: LogOptions) -> None:
     ends = {0: "at the start", -1: "at the end"}
     if sheet.width > 2:
         ends[-2] = "near the end"  # as before a percentage
+    words_of = lru_cache(len(sheet.sample))(_words)  # the sample is split twice for each end
+
+    def split_off(place: int, run_together: bool, cells: Cells) -> tuple[str, list[str]]:
+        """Take a row's first word, or one of its last, from the items after or before it."""
+        words = words_of(tuple(cells))
+        items = words[1:] if place == 0 else words[:place]
+        if not items:
+            return "", []
+        return words[place], list(items[0]) if run_together else items
+
     for place, where in ends.items():
         if sheet.kind(column := place % sheet.width) == "date":
             continue
-        records = [_split_off(place, False, cells)[1] for cells in sheet.sample]
+        records = [split_off(place, False, cells)[1] for cells in sheet.sample]
         single_words = [each[0] for each in records if len(each) == 1]
         run_together = len(single_words) > len(records) / 2 and anagram_length(single_words) > 0
-        suspect = _Suspect(sheet, column, partial(_split_off, place, run_together))
+        suspect = _Suspect(sheet, column, partial(split_off, place, run_together))
         if suspect.is_no_item() and (why := suspect.evidence()) and not suspect.trades_places():
             raise _refusal(f"the numbers {where} of each row", why)
-
-
-def _split_off(place: int, run_together: bool, cells: Cells) -> tuple[str, list[str]]:
-    """Take a row's first word, or one of its last, from the items after or before it."""
-    words = [word for cell in cells for word in _words(cell)]
-    items = words[1:] if place == 0 else words[:place]
-    if not items:
-        return "", []
-    return words[place], list(items[0]) if run_together else items
 
 
 def check_columns(
@@ -286,9 +287,11 @@ class _Suspect:
         return by_number or _in_order(list(pairwise(self._records))) or _in_order(ties)
 
 
-def _words(cell: Cell) -> list[str]:
-    """Split a cell into words, whatever is between them."""
-    words = split_plain(cell.replace("=", " ")) if isinstance(cell, str) else list(cell)
+def _words(cells: Cells) -> list[str]:
+    """Split a row into words, whatever is between them."""
+    words: list[str] = []
+    for cell in cells:
+        words += split_plain(cell.replace("=", " ")) if isinstance(cell, str) else cell
     return [word.strip("()") for word in words if word.strip("()->")]
 
 
