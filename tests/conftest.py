@@ -73,8 +73,11 @@ def write(tmp_path, monkeypatch):
         Path(name).write_text(textwrap.dedent(text), encoding="utf-8")
         return name
 
+    before = sys.modules.copy()
     yield write_file
-    for name, module in list(sys.modules.items()):
+    for name, module in sys.modules.copy().items():
+        if module is before.get(name):
+            continue
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
 

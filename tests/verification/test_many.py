@@ -55,7 +55,8 @@ CLASS = {
 }
 
 
-def test_thirty_submissions_are_graded_in_one_command(cli, write):
+def test_thirty_submissions_are_graded_in_one_command(cli, write, monkeypatch):
+    monkeypatch.setattr(isolation, "GRACE", 5)  # which the loop in C waits out
     for name, (code, _, _) in CLASS.items():
         write(
             f"class/{name}/helper.py",
