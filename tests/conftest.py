@@ -15,6 +15,7 @@ from hypothesis import settings
 import shuffleframe as sf
 from shuffleframe import registry
 from shuffleframe.cli.group import group
+from shuffleframe.engine import diagnosis
 from shuffleframe.verification import isolation
 from tests.support import needs_ast_grep, needs_sh
 
@@ -80,6 +81,12 @@ def write(tmp_path, monkeypatch):
             continue
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
+
+
+@pytest.fixture
+def no_diagnosis(monkeypatch):
+    """Skip the slow search for a cause, in a test of an audit's verdict alone."""
+    monkeypatch.setattr(diagnosis, "diagnose", lambda *arguments: ([], []))
 
 
 @pytest.fixture(params=["fork", "spawn"] if isolation.FORK else ["spawn"])

@@ -43,7 +43,7 @@ def test_fair_logs_fail_no_more_often_than_alpha_and_meet_no_trap(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_an_item_that_rises_to_the_top_is_caught(kind):
+def test_an_item_that_rises_to_the_top_is_caught(kind, no_diagnosis):
     rng, favoured = random.Random(2), KINDS[kind][0][3]
 
     def shuffle(pool):

@@ -40,7 +40,7 @@ def test_only_a_few_tasks_are_taken_ahead():
     assert next(tasks) == 2 * AHEAD
 
 
-@pytest.mark.parametrize("subject", ["fisher-yates", "riffle*7,cut"])
+@pytest.mark.parametrize("subject", ["fisher-yates", "riffle*3,cut"])
 def test_the_report_does_not_depend_on_the_jobs(subject):
     one, three = (sf.verify(subject, samples=40_000, seed=1, jobs=jobs) for jobs in (1, 3))
     other_seed = sf.verify(subject, samples=40_000, seed=2, jobs=3, diagnose=False)

@@ -282,6 +282,6 @@ BUGS = {
 
 @pytest.mark.parametrize("count", [100, 300])
 @pytest.mark.parametrize("bug", BUGS)
-def test_a_bug_that_resembles_a_trap_still_fails(bug, count):
+def test_a_bug_that_resembles_a_trap_still_fails(bug, count, no_diagnosis):
     rng, (deal, options) = random.Random(6), BUGS[bug]
     assert sf.audit([deal(rng) for _ in range(count)], **options).verdict == "fail"
