@@ -8,13 +8,9 @@ import pytest
 
 import shuffleframe as sf
 from shuffleframe.auditing import stretch
-from shuffleframe.engine import diagnosis
 from tests.dealt_logs import CARDS, day, line, pbn, saved, shuffled
 
-
-@pytest.fixture(autouse=True)
-def _without_the_search_for_a_cause(monkeypatch):
-    monkeypatch.setattr(diagnosis, "diagnose", lambda *_: ([], []))
+pytestmark = pytest.mark.usefixtures("no_diagnosis")
 
 
 def lotto(seed, extra):
